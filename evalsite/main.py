@@ -1,0 +1,64 @@
+"""The `evalsite` command."""
+
+import os
+import sys
+
+from judging import __version__
+
+SITE_COMMANDS = {
+    "demo": "load the example studies and serve them",
+    "serve": "run the site and its background jobs",
+    "study": "create, load or export a study from a script",
+    "backup": "write the whole site to one file",
+    "restore": "read a backup",
+    "worker": "run background jobs",
+}
+# These need no database, so they neither read the site's settings nor touch its data folder.
+STANDALONE_COMMANDS = {
+    "analyze": "report on a file of ratings",
+    "paraphrase": "paraphrase noun compounds",
+    "rank": "score given paraphrases",
+    "score": "compare ranked paraphrases with gold votes",
+    "relations": "label compounds with semantic relations",
+    "similar": "list the nouns most like a noun",
+    "corpus": "build a corpus index",
+    "wordnet": "rebuild the WordNet tables",
+    "fit": "refit the neural paraphraser",
+}
+
+
+def usage() -> str:
+    commands = SITE_COMMANDS | STANDALONE_COMMANDS
+    lines = "\n".join(f"  {name:<12}{purpose}" for name, purpose in commands.items())
+    return (
+        f"usage: evalsite COMMAND [options]\n\n{lines}\n\n"
+        "`evalsite COMMAND --help` lists a command's options.\n"
+        "Django's own commands work too: `evalsite help --commands` lists them."
+    )
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"], ["help"]):
+        print(usage())
+    elif arguments == ["--version"]:
+        print(__version__)
+    elif arguments[0] in STANDALONE_COMMANDS:
+        run_standalone(arguments)
+    else:
+        from django.core.management import execute_from_command_line
+
+        os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
+        execute_from_command_line(["evalsite", *arguments])
+
+
+def run_standalone(arguments: list[str]) -> None:
+    from django.apps import apps
+    from django.conf import settings
+    from django.core.management import load_command_class
+
+    from evalsite.templating import TEMPLATES
+
+    settings.configure(TEMPLATES=TEMPLATES, USE_I18N=False)
+    apps.populate([])
+    load_command_class("judging", arguments[0]).run_from_argv(["evalsite", *arguments])

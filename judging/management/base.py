@@ -1,0 +1,31 @@
+"""What every command shares: a short --help, and a message in place of a traceback."""
+
+from typing import Any, ClassVar
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+
+
+class EvalsiteCommand(BaseCommand):
+    requires_system_checks: ClassVar[list[str]] = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+    # The exceptions that mean bad input, and whose text is written for the user.
+    refusals: ClassVar[tuple[type[Exception], ...]] = ()
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        # Django would paint progress and notes red, as if they were errors.
+        self.stderr.style_func = None
+        try:
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except (OSError, *self.refusals) as error:
+            raise CommandError(str(error)) from error

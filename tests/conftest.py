@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+RESEARCH_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def research_data():
+    """The folder of third-party data sets, which the project may not carry."""
+    folder = Path(os.environ.get("EVALSITE_RESEARCH_DATA", RESEARCH_DATA))
+    if not folder.is_dir():
+        pytest.skip("third-party data sets are absent: set EVALSITE_RESEARCH_DATA to their folder")
+    return folder

@@ -1,0 +1,2 @@
+SECRET_KEY = "for tests"
+from evalsite.templating import TEMPLATES  # noqa

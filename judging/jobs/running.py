@@ -1,0 +1,109 @@
+"""Running one job under a lease."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from judging.jobs.kinds import HANDLERS
+from judging.models import Job
+from judging.tables.errors import TableError
+from paraphraser.errors import ParaphraserError
+
+logger = logging.getLogger(__name__)
+
+
+class JobLost(Exception):
+    """The job was cancelled, or another worker took it over."""
+
+
+def lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+
+
+def run_next() -> bool:
+    """Run the most urgent queued job. False if there is none."""
+    queued = Job.objects.filter(state=Job.State.QUEUED).order_by("priority", "id")
+    job_id = queued.values_list("pk", flat=True).first()
+    if job_id is not None:
+        run(job_id)
+    return job_id is not None
+
+
+def run(job_id: int) -> None:
+    """Safe to call any number of times, from any number of workers."""
+    with transaction.atomic():
+        claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING, attempts=F("attempts") + 1, lease_until=lease_end()
+        )
+        if not claimed:
+            return
+        job = Job.objects.get(pk=job_id)
+    mine = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempts=job.attempts)
+    try:
+        with heartbeat(mine):
+            work(job, mine)
+    except JobLost:
+        logger.info("%s was cancelled or taken over", job)
+    except (ParaphraserError, TableError, ValidationError) as error:
+        cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
+        logger.warning("%s failed: %s", job, cause)
+        fail(mine, cause)
+    except Exception as error:
+        logger.exception("%s failed", job)
+        # If the database itself is away this raises too, and the lease brings the job back.
+        fail(mine, f"{type(error).__name__}: {error}")
+
+
+def work(job: Job, mine: QuerySet[Job]) -> None:
+    def progress(done: int, note: str = "") -> None:
+        if not mine.update(done=done, note=note):
+            raise JobLost
+
+    outcome = import_string(HANDLERS[job.kind])(job, progress)
+    result = outcome if isinstance(outcome, bytes) else None
+    with transaction.atomic():
+        if not mine.update(
+            state=Job.State.DONE,
+            done=F("total"),
+            note="",
+            result=result,
+            finished_at=timezone.now(),
+        ):
+            raise JobLost
+        if callable(outcome):
+            outcome()
+
+
+def fail(jobs: QuerySet[Job], cause: str) -> None:
+    jobs.update(state=Job.State.FAILED, error=cause, done=0, note="", finished_at=timezone.now())
+
+
+@contextmanager
+def heartbeat(mine: QuerySet[Job]) -> Iterator[None]:
+    stopped = threading.Event()
+
+    def beat() -> None:
+        while not stopped.wait(settings.JOB_LEASE_SECONDS / 4):
+            try:
+                mine.update(lease_until=lease_end())
+            except DatabaseError as error:
+                logger.warning("A heartbeat was missed: %s", error)
+            finally:
+                connection.close()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()

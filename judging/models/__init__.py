@@ -1,0 +1,25 @@
+"""What the site stores. Writes go through judging.services."""
+
+from judging.models.access import ApiToken, Invitation, Membership
+from judging.models.judges import Assignment, Judge, Rating
+from judging.models.prompts import Item, Output, Prompt
+from judging.models.studies import Event, Question, Study
+from judging.models.work import Analysis, Batch, Job
+
+__all__ = [
+    "Analysis",
+    "ApiToken",
+    "Assignment",
+    "Batch",
+    "Event",
+    "Invitation",
+    "Item",
+    "Job",
+    "Judge",
+    "Membership",
+    "Output",
+    "Prompt",
+    "Question",
+    "Rating",
+    "Study",
+]

@@ -1,0 +1,126 @@
+"""Judges, the pages given to them, and their ratings."""
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from judging.models.prompts import Item, Prompt
+from judging.models.studies import Question, Study
+
+
+class Judge(models.Model):
+    class State(models.TextChoices):
+        WORKING = "working"
+        FINISHED = "finished"
+        SCREENED_OUT = "screened_out"
+        FAILED_CHECKS = "failed_checks"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="judges", db_index=False)
+    pseudonym = models.CharField(max_length=20)
+    # Of the secret in the judge's cookie.
+    token_digest = models.CharField(max_length=64, unique=True)
+    state = models.CharField(max_length=15, choices=State, default=State.WORKING)
+    # Why the judge is left out of the figures; empty while they are in.
+    exclusion = models.CharField(max_length=300, blank=True)
+    # These three come from the recruiting platform, and leave only in the payment list.
+    participant_id = models.CharField(max_length=200, blank=True)
+    platform_study_id = models.CharField(max_length=200, blank=True)
+    platform_session_id = models.CharField(max_length=200, blank=True)
+    # The wording agreed to on joining.
+    consent = models.TextField(blank=True)
+    screening_answers = models.JSONField(default=dict)
+    # {assignment kind: pages submitted}, kept here so that finding the next page counts no rows.
+    done = models.JSONField(default=dict)
+    last_page = models.PositiveIntegerField(default=0)
+    joined_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "pseudonym"], name="pseudonym_once"),
+            models.UniqueConstraint(
+                fields=["study", "participant_id"],
+                condition=~Q(participant_id=""),
+                name="participant_once",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+
+class Assignment(models.Model):
+    """A prompt leased to a judge. Only `MAIN` ones enter the results."""
+
+    class Kind(models.TextChoices):
+        MAIN = "main"
+        PRACTICE = "practice"
+        CHECK = "check"
+        REPEAT = "repeat"
+
+    judge = models.ForeignKey(Judge, models.CASCADE, related_name="assignments", db_index=False)
+    prompt = models.ForeignKey(Prompt, models.RESTRICT, related_name="assignments")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.MAIN)
+    # The judge's own page number. It is the only id that reaches their browser.
+    number = models.PositiveIntegerField()
+    # In the order in which this judge sees them.
+    item_ids = models.JSONField()
+    # Whether it counts in `Prompt.taken`. A submitted main page without a place is surplus.
+    holds_place = models.BooleanField(default=False)
+    # Set only while an unsubmitted page holds one of a limited number of places.
+    expires_at = models.DateTimeField(null=True)
+    shown_at = models.DateTimeField(default=timezone.now)
+    submitted_at = models.DateTimeField(null=True)
+    seconds = models.FloatField(null=True)
+    # For a practice or check page: whether every known answer was met at the first attempt.
+    passed = models.BooleanField(null=True)
+    comment = models.TextField(blank=True)
+    suggestion = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["judge", "number"], name="page_number_once"),
+            models.UniqueConstraint(fields=["judge", "prompt", "kind"], name="assignment_once"),
+        ]
+        indexes = [
+            models.Index(
+                fields=["expires_at"], condition=Q(expires_at__isnull=False), name="live_leases"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Page {self.number}"
+
+
+class Rating(models.Model):
+    """One answer. It has no judge or assignment where it was taken from a published table."""
+
+    judge = models.ForeignKey(
+        Judge, models.CASCADE, null=True, related_name="ratings", db_index=False
+    )
+    assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="ratings")
+    item = models.ForeignKey(Item, models.RESTRICT, related_name="ratings")
+    question = models.ForeignKey(Question, models.RESTRICT, related_name="ratings")
+    # Its assignment's kind, so that results are read without a join.
+    kind = models.CharField(max_length=10, choices=Assignment.Kind, default=Assignment.Kind.MAIN)
+    # None is "can't judge".
+    value = models.BigIntegerField(null=True)
+    # The question's range, copied because a check constraint sees one table only.
+    low = models.BigIntegerField()
+    high = models.BigIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+    # This answer's share of the time spent on its page.
+    seconds = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["judge", "item", "question", "kind"], name="rating_once"
+            ),
+            models.CheckConstraint(
+                condition=Q(value__gte=F("low"), value__lte=F("high")), name="rating_in_range"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return "can't judge" if self.value is None else str(self.value)

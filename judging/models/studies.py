@@ -1,0 +1,216 @@
+"""A study, its questions and its log."""
+
+import secrets
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+SANE_COUNT = [MinValueValidator(1), MaxValueValidator(1_000_000)]
+PLAIN_WORD = [RegexValidator(r"^[\w-]*\Z", "Use only letters, digits, hyphens and underscores.")]
+
+
+def new_key() -> str:
+    return secrets.token_hex(6)
+
+
+class Study(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        CLOSED = "closed"
+
+    class Material(models.TextChoices):
+        COMPOUNDS = "compounds", "Paraphrases of noun compounds"
+        TEXT = "text", "Other text, such as summaries or translations"
+
+    class Origin(models.TextChoices):
+        COLLECTED = "collected"
+        RECONSTRUCTED = "reconstructed"
+        SIMULATED = "simulated"
+
+    class Platform(models.TextChoices):
+        NONE = "none", "None: I share the link myself"
+        PROLIFIC = "prolific", "Prolific"
+        OTHER = "other", "Another platform"
+
+    class Level(models.TextChoices):
+        NOMINAL = "nominal"
+        ORDINAL = "ordinal"
+        INTERVAL = "interval"
+        RATIO = "ratio"
+
+    # Names the study in judges' addresses, where a serial number would reveal other studies.
+    key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
+    title = models.CharField(max_length=200, help_text="Judges see this too.")
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    material = models.CharField(
+        "what judges rate", max_length=10, choices=Material, default=Material.COMPOUNDS
+    )
+    origin = models.CharField(
+        "source of the ratings",
+        max_length=15,
+        choices=Origin,
+        default=Origin.COLLECTED,
+        help_text="Reports say so when ratings did not come from real judges on this site.",
+    )
+    instructions = models.TextField(
+        blank=True,
+        max_length=20_000,
+        help_text="Markdown. Leave empty for standard instructions with worked examples.",
+    )
+    consent = models.TextField(
+        blank=True,
+        max_length=20_000,
+        help_text="Markdown. Judges must agree to it, and the wording is kept with each answer.",
+    )
+    # [{"question": str, "options": [str], "accepted": [str]}]
+    screening = models.JSONField(default=list, blank=True)
+    comments = models.BooleanField("let judges leave a comment or a better wording", default=True)
+
+    judges_per_prompt = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=SANE_COUNT,
+        help_text="Leave empty for every judge to rate everything.",
+    )
+    quota = models.PositiveIntegerField(
+        "prompts per judge",
+        null=True,
+        blank=True,
+        validators=SANE_COUNT,
+        help_text="Leave empty for no limit.",
+    )
+    max_judges = models.PositiveIntegerField(
+        "most judges through the open link",
+        null=True,
+        blank=True,
+        validators=SANE_COUNT,
+        help_text="Excluded and screened-out judges do not count. Leave empty for no limit.",
+    )
+    lease_minutes = models.PositiveIntegerField(
+        "minutes before an abandoned page goes to another judge", default=10, validators=SANE_COUNT
+    )
+
+    platform = models.CharField(
+        "recruiting platform", max_length=10, choices=Platform, default=Platform.NONE
+    )
+    participant_parameter = models.CharField(
+        max_length=50,
+        blank=True,
+        validators=PLAIN_WORD,
+        help_text="For another platform: the link parameter with the participant's id, "
+        "such as workerId.",
+    )
+    completion_code = models.CharField(max_length=50, blank=True, validators=PLAIN_WORD)
+    screened_out_code = models.CharField(max_length=50, blank=True, validators=PLAIN_WORD)
+    failed_checks_code = models.CharField(max_length=50, blank=True, validators=PLAIN_WORD)
+
+    repeats = models.PositiveIntegerField(
+        "hidden repeats for each judge",
+        default=0,
+        validators=[MaxValueValidator(100)],
+        help_text="Pages shown a second time, to measure self-consistency.",
+    )
+    allowed_check_failures = models.PositiveIntegerField(
+        "hidden checks that a judge may fail",
+        null=True,
+        blank=True,
+        default=1,
+        validators=[MaxValueValidator(1000)],
+        help_text="A judge who fails more is excluded. Leave empty to decide case by case.",
+    )
+    alpha_level = models.CharField(
+        max_length=10,
+        choices=Level,
+        default=Level.ORDINAL,
+        help_text="The level of the headline alpha. Categories are always nominal.",
+    )
+    drop_sd = models.FloatField(
+        "variance filter",
+        null=True,
+        blank=True,
+        default=1.5,
+        validators=[MinValueValidator(0.01), MaxValueValidator(4)],
+        help_text="The report also gives its figures without the items whose sample SD reaches "
+        "this. State it as on a 1–5 scale: it is scaled to other ranges. Leave empty for none.",
+    )
+
+    # Of the plan as it was when the study opened. Later changes are events.
+    fingerprint = models.CharField(max_length=64, blank=True, editable=False)
+    # Goes up with every change to what judges see, so that each process can cache the rest.
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    prompt_count = models.PositiveIntegerField(default=0, editable=False)
+    judges_joined = models.PositiveIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    opened_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Question(models.Model):
+    """A rating of `CATEGORY` is an index into `labels`, and of `CATEGORIES` a bit mask over them.
+
+    `labels` has one entry for each point of `POINTS`, and for the two ends of a `SLIDER`.
+    """
+
+    class Kind(models.TextChoices):
+        POINTS = "points"
+        SLIDER = "slider"
+        CATEGORY = "category"
+        CATEGORIES = "categories"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="questions")
+    position = models.PositiveSmallIntegerField()
+    wording = models.CharField(max_length=300)
+    kind = models.CharField(max_length=10, choices=Kind)
+    low = models.BigIntegerField()
+    high = models.BigIntegerField()
+    labels = models.JSONField()
+    lower_is_better = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "position"], name="question_position"),
+            models.CheckConstraint(condition=Q(low__lt=F("high")), name="question_range"),
+        ]
+
+    def __str__(self) -> str:
+        return self.wording
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in (self.Kind.POINTS, self.Kind.SLIDER)
+
+
+class Event(models.Model):
+    """A line in a study's log."""
+
+    class Kind(models.TextChoices):
+        OPENED = "opened"
+        CLOSED = "closed"
+        AMENDED = "amended"
+        EXCLUDED = "excluded"
+        REINSTATED = "reinstated"
+        WITHDREW = "withdrew"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    # The whole plan for the first opening; {setting: [before, after]} for an amendment.
+    details = models.JSONField(default=dict)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text

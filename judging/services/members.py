@@ -1,0 +1,45 @@
+"""Which researchers may see and change a study."""
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from judging.models import Membership, Study
+
+Role = Membership.Role
+
+
+def visible_studies(user: User) -> QuerySet[Study]:
+    return (
+        Study.objects.all() if user.is_superuser else Study.objects.filter(memberships__user=user)
+    )
+
+
+def may(user: User, study: Study, role: str) -> bool:
+    enough = Role.values[Role.values.index(role) :]
+    return user.is_superuser or study.memberships.filter(user=user, role__in=enough).exists()
+
+
+def study_for(user: User, study_id: int, role: str = Role.VIEWER) -> Study:
+    """To anyone but a member, a study looks the same as one that does not exist."""
+    study = get_object_or_404(visible_studies(user), pk=study_id)
+    if role != Role.VIEWER and not may(user, study, role):
+        raise PermissionDenied(f"This needs the {role} role in the study.")
+    return study
+
+
+@transaction.atomic
+def set_member(*, study: Study, username: str, role: str | None) -> None:
+    """Give a researcher a role in the study, or none."""
+    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    user = User.objects.filter(username=username).first()
+    if user is None:
+        raise ValidationError(f"There is no researcher called “{username}”.")
+    if role is None:
+        study.memberships.filter(user=user).delete()
+    else:
+        Membership.objects.update_or_create(study=study, user=user, defaults={"role": role})
+    if not study.memberships.filter(role=Role.OWNER).exists():
+        raise ValidationError("A study needs an owner. Make someone else an owner first.")

@@ -1,0 +1,14 @@
+"""The site's address, and the visitor's."""
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def client_address(request: HttpRequest) -> str:
+    """For throttling sign-ins. Only the last forwarded address is the proxy's own word."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS else ""
+    return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")

@@ -1,0 +1,1 @@
+"""English: compounds, phrases, inflection, sentences and WordNet."""

@@ -1,0 +1,66 @@
+"""Reading a compound of two nouns."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from paraphraser.errors import CompoundError
+from paraphraser.language.function_words import NEVER_NOUNS
+from paraphraser.language.inflection import is_common_word
+
+LONGEST_WORD = 50
+
+_WORD = re.compile(r"[^\W_]+(?:[-'&./][^\W_]+)*(?:\+\+|[#'])?|(?:[A-Z]\.){2,}")
+_TYPOGRAPHY = str.maketrans("’‐‑–", "'---", "\u00ad\u200b\ufeff")
+# With a capital, these are likelier to be the name than the common word.
+_NAMES = frozenset({"August", "China", "Japan", "Jersey", "March", "May", "Mercury", "Mars"})
+
+
+@dataclass(frozen=True)
+class Compound:
+    text: str
+    """As it was given, whitespace aside."""
+    modifier: str
+    """As it is written inside a sentence: only names and abbreviations keep their capitals."""
+    head: str
+
+
+def parse_compound(text: str) -> Compound:
+    """Any two words that could be nouns are accepted, whether or not a dictionary has them."""
+    words = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split()
+    given = " ".join(text.split())
+    shown = repr(given if len(given) <= 60 else f"{given[:60]}…")
+    if len(words) != 2:
+        count = {0: "is empty", 1: "is one word"}.get(len(words), f"has {len(words)} words")
+        raise CompoundError(f"{shown} {count}: give two nouns, such as 'olive oil'.")
+    shouted = given.isupper()
+    for word in words:
+        if fault := _fault(word, shouted):
+            raise CompoundError(f"{shown} is not two nouns: {fault}.")
+    if words[0] == "a":
+        raise CompoundError(f"{shown} is not two nouns: 'a' is not a noun.")
+    modifier, head = (_sentence_case(word, shouted) for word in words)
+    return Compound(given, re.sub(r"'s?$", "", modifier), head)
+
+
+def _fault(word: str, shouted: bool) -> str | None:
+    if len(word) > LONGEST_WORD:
+        return f"a word may have at most {LONGEST_WORD} characters"
+    if not _WORD.fullmatch(word):
+        return f"{word!r} has punctuation or symbols"
+    if not re.search("[A-Za-z]", word):
+        return f"{word!r} is not an English word"
+    abbreviation = word.isupper() and not shouted
+    if word.lower() in NEVER_NOUNS and not abbreviation:
+        return f"{word!r} is not a noun"
+    return None
+
+
+def _sentence_case(word: str, shouted: bool) -> str:
+    if word.islower() or word in _NAMES:
+        return word
+    if "-" in word:
+        return "-".join(_sentence_case(part, shouted) for part in word.split("-"))
+    if len(word) > 1 and (shouted or word.istitle()) and is_common_word(word.lower()):
+        return word.lower()
+    return word

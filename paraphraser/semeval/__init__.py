@@ -1,0 +1,1 @@
+"""The SemEval tasks on paraphrasing noun compounds: their file formats and their measures."""

@@ -1,0 +1,1 @@
+"""Pretrained models, downloaded once and run by onnxruntime."""

@@ -1,0 +1,90 @@
+"""CSV, TSV and plain lists."""
+
+import csv
+import io
+import re
+from array import array
+from collections import Counter
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from judging.tables.cells import clean_guarded
+from judging.tables.errors import TableError
+from judging.tables.limits import MAX_BYTES, check_shape
+from judging.tables.rows import Sheet
+
+# Where two fit equally well the earlier wins, since commas are the likeliest inside a cell.
+SEPARATORS = "\t;,"
+SAMPLE_ROWS = 200
+SAMPLE_CHARACTERS = 2_000_000
+
+csv.field_size_limit(MAX_BYTES)
+
+
+class BrokenQuotes(TableError):
+    pass
+
+
+def read_delimited(text: str, name: str) -> Sheet:
+    check_shape(max(text.count("\n"), text.count("\r")), 1)
+    if declared := re.match(r'"?sep=([^\r\n"])"?(?=[\r\n])', text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = find_separator(text[:SAMPLE_CHARACTERS], name)
+    try:
+        return split(text, separator)
+    except BrokenQuotes:
+        if separator == "\t":
+            # Scripts write tab-separated text without quoting, so its quotes are the text's own.
+            return split(text, separator, quoting=csv.QUOTE_NONE)
+        spaces_after_quote = rf'(?<=[^"]") +(?=[{re.escape(separator)}\r\n]|\Z)'
+        return split(re.sub(spaces_after_quote, "", text), separator)
+
+
+def reader(text: str, separator: str, **dialect: Any) -> Any:
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
+
+
+def find_separator(sample: str, name: str) -> str:
+    """The separator that splits most rows, into the most regular table."""
+
+    def regularity(separator: str) -> int:
+        rows = islice(reader(sample, separator), SAMPLE_ROWS)
+        widths = [len(row) for row in rows if "".join(row).strip()]
+        several = Counter(width for width in widths if width > 1)
+        if 2 * several.total() < len(widths):
+            return 0
+        return several.total() + max(several.values(), default=0)
+
+    fits = {separator: regularity(separator) for separator in SEPARATORS}
+    if any(fits.values()):
+        return max(fits, key=fits.__getitem__)
+    return "," if name.lower().endswith(".csv") else "\t"
+
+
+def split(text: str, separator: str, **dialect: Any) -> Sheet:
+    records = reader(text, separator, strict=True, **dialect)
+    # Equal cells then share one string, and each distinct cell is cleaned once.
+    clean = cache(clean_guarded)
+    rows, lines, numbers = [], array("l"), array("l")
+    line, width = 1, 0
+    try:
+        for number, record in enumerate(records, 1):
+            if len(record) > width or number % 10_000 == 0:
+                width = max(width, len(record))
+                check_shape(number, width)
+            row = tuple(map(clean, record))
+            if any(row):
+                rows.append(row)
+                lines.append(line)
+                numbers.append(number)
+            line = records.line_num + 1
+    except csv.Error as error:
+        raise BrokenQuotes(
+            f"Line {line} opens a quotation mark that does not close at the end of its cell. "
+            'Put the whole cell in quotes, and double the ones inside it: "a ""b"" c".'
+        ) from error
+    check_shape(len(rows), width)
+    return Sheet(rows, lines, numbers, separator=separator)

@@ -1,0 +1,32 @@
+"""What a user is told about a file that cannot be read as it is."""
+
+from collections.abc import Sequence
+
+
+class TableError(Exception):
+    """Its text is written for the user. `option` names the reading option that settles it."""
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
+
+
+def quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """Join names as a sentence would, counting the ones that do not fit."""
+    shown = list(names[:most])
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted_list(names: Sequence[str], most: int = 8) -> str:
+    return listed([quoted(name) for name in names], most)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

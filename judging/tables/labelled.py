@@ -1,0 +1,76 @@
+"""Compounds labelled with relations: modifier, head and relation, or compound and relation."""
+
+from dataclasses import dataclass
+
+from judging.tables import names
+from judging.tables.compounds import joined
+from judging.tables.errors import TableError
+from judging.tables.header import column_named, first_full_row, named_header
+from judging.tables.rows import Sheet
+from judging.tables.sheet import read_sheet
+
+RELATION = names.spellings("relation semanticrelation label class category tag", ("", "s"))
+
+
+@dataclass(frozen=True)
+class LabelledLine:
+    line: int
+    text: str
+    relation: str
+
+
+def read_labelled(data: bytes, name: str) -> list[LabelledLine]:
+    """Further columns are ignored. Labels that differ only in case take the first spelling."""
+    sheet = read_sheet(data, name, lambda sheet: named_columns(sheet) is not None)
+    start, columns = named_columns(sheet) or unnamed_columns(sheet)
+    spellings: dict[str, str] = {}
+    labelled = []
+    for position, row in enumerate(sheet.rows[start:], start):
+        if start and row == sheet.rows[start - 1]:
+            continue
+        *nouns, relation = cells = [joined(row, [column]) for column in columns]
+        if not all(cells):
+            raise TableError(
+                f"{sheet.place([position]).capitalize()} needs a modifier, a head and a relation, "
+                "separated by tabs or commas."
+            )
+        relation = spellings.setdefault(relation.casefold(), relation)
+        labelled.append(LabelledLine(sheet.lines[position], " ".join(nouns), relation))
+    if not labelled:
+        raise TableError("The file has a header but no compounds below it.")
+    return labelled
+
+
+def named_columns(sheet: Sheet) -> tuple[int, list[int]] | None:
+    """The first row below the header; the compound's columns and then the relation's."""
+    known = names.MODIFIER + names.HEAD + names.COMPOUND + RELATION
+    position = named_header(sheet.rows, known, least=2)
+    if position is None:
+        return None
+    for layout in [(names.MODIFIER, names.HEAD, RELATION), (names.COMPOUND, RELATION)]:
+        found = [column_named(sheet.rows[position], spellings) for spellings in layout]
+        if None not in found:
+            return position + 1, [column for column in found if column is not None]
+    if column_named(sheet.rows[position], names.MODIFIER) is not None:
+        raise TableError("Name the columns modifier, head and relation, or leave out the header.")
+    return None
+
+
+def unnamed_columns(sheet: Sheet) -> tuple[int, list[int]]:
+    start = first_full_row(sheet.rows)
+    rows = sheet.rows[start:]
+    # Row numbers and empty margins come before the first column of words.
+    first = next(
+        (
+            column
+            for column in range(len(rows[0]))
+            if 2 * sum(any(map(str.isalpha, joined(row, [column]))) for row in rows) > len(rows)
+        ),
+        0,
+    )
+    whole_compounds = 2 * sum(" " in joined(row, [first]) for row in rows) > len(rows)
+    third_column = any(joined(row, [first + 2]) for row in rows)
+    width = 2 if whole_compounds and not third_column else 3
+    # Without a header, a short row at the top may be a compound that lacks its label.
+    skipped = start if all(sum(map(bool, row)) == 1 for row in sheet.rows[:start]) else 0
+    return skipped, list(range(first, first + width))

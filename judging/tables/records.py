@@ -1,0 +1,66 @@
+"""JSON Lines and JSON lists, as a table with a column for each key."""
+
+import json
+import re
+from typing import Any
+
+from judging.tables.cells import text_of
+from judging.tables.errors import TableError
+from judging.tables.label_studio import annotations_of, is_task
+from judging.tables.limits import check_shape
+from judging.tables.rows import Sheet
+
+SPACE = re.compile(r"\s*")
+
+
+def looks_like_json(text: str, name: str) -> bool:
+    named = name.lower().endswith((".json", ".jsonl", ".ndjson"))
+    return bool(re.match(r"\s*[\[{]" if named else r'\s*(\[\s*)?\{\s*"', text))
+
+
+def read_records(text: str) -> Sheet:
+    values, unit = read_values(text), "line"
+    if len(values) == 1 and (inner := wrapped_list(values[0][1])) is not None:
+        values, unit = list(enumerate(inner, 1)), "record"
+    check_shape(len(values), 1)
+    records: list[dict[str, Any]] = []
+    lines = []
+    for line, value in values:
+        if not isinstance(value, dict):
+            raise TableError(
+                f'{unit.title()} {line} is not a JSON object such as {{"name": "value"}}.'
+            )
+        found = annotations_of(value) if is_task(value) else [value]
+        records += found
+        lines += [line] * len(found)
+    keys = list({key: None for record in records for key in record})
+    check_shape(len(records), len(keys))
+    if not keys:
+        return Sheet([], [], [])
+    rows = [tuple([text_of(record.get(key)) for key in keys]) for record in records]
+    lines.insert(0, lines[0])
+    return Sheet([tuple(map(text_of, keys)), *rows], lines, lines, unit)
+
+
+def read_values(text: str) -> list[tuple[int, Any]]:
+    """Each JSON value in the text, with the line on which it starts."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    decoder = json.JSONDecoder()
+    values = []
+    line, start, end = 1, 0, 0
+    while (gap := SPACE.match(text, end)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            raise TableError(f"The JSON that starts on line {line} is broken: {error}.") from error
+        values.append((line, value))
+    return values
+
+
+def wrapped_list(value: Any) -> list[Any] | None:
+    """The records of `[...]`, or of `{"ratings": [...]}`."""
+    if isinstance(value, dict) and len(value) == 1:
+        (value,) = value.values()
+    return value if isinstance(value, list) else None

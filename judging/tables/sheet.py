@@ -1,0 +1,96 @@
+"""Any file that holds a table, as rows of text."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+
+from charset_normalizer import from_bytes
+
+from judging.tables.delimited import read_delimited
+from judging.tables.errors import TableError, quoted_list
+from judging.tables.limits import MAX_BYTES, check_bytes
+from judging.tables.records import looks_like_json, read_records
+from judging.tables.rows import Sheet
+from judging.tables.workbook import check_extent, read_workbook
+
+ZIP = b"PK\x03\x04"
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+FORMATS = "Save it as CSV, TSV, xlsx or JSON Lines."
+
+
+def read_file(path: Path) -> bytes:
+    """A file's bytes, without taking an oversized one into memory."""
+    check_bytes(path.stat().st_size)
+    with path.open("rb") as file:
+        # A pipe has no size to check beforehand.
+        return file.read(MAX_BYTES + 1)
+
+
+def read_sheet(data: bytes, name: str, suits: Callable[[Sheet], bool] | None = None) -> Sheet:
+    """The file's one table. Of a workbook's several sheets, it is the only one that `suits`."""
+    sheets = read_sheets(data, name)
+    suitable = list(filter(suits, sheets)) if len(sheets) > 1 else sheets
+    if len(suitable) != 1:
+        raise TableError(
+            f"The workbook has several sheets: {quoted_list([sheet.title for sheet in sheets])}. "
+            "Save the one that you mean as a file of its own."
+        )
+    return suitable[0]
+
+
+def read_sheets(data: bytes, name: str) -> list[Sheet]:
+    """Every table in the file that has anything in it. The content decides the format."""
+    check_bytes(len(data))
+    if data.startswith(ZIP):
+        sheets = read_archive(data)
+    elif data.startswith(OLD_WORKBOOK):
+        sheets = read_workbook(data)
+    else:
+        sheets = [read_text(data, name)]
+    sheets = [sheet for sheet in sheets if sheet.rows]
+    if not sheets:
+        raise TableError("The file is empty.")
+    return sheets
+
+
+def read_text(data: bytes, name: str) -> Sheet:
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or data.startswith(b"%PDF"):
+        raise TableError(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {FORMATS}")
+    text = str(match)
+    if "\0" in text:
+        line = len(text[: text.index("\0") + 1].splitlines())
+        raise TableError(f"Line {line} holds a NUL character, which is not text. {FORMATS}")
+    text = without_code_fence(text)
+    return read_records(text) if looks_like_json(text, name) else read_delimited(text, name)
+
+
+def without_code_fence(text: str) -> str:
+    if text.startswith("```") and text.rstrip().endswith("```"):
+        return re.sub(r"\A```\w*", "", text.rstrip().removesuffix("```"))
+    return text
+
+
+def read_archive(data: bytes) -> list[Sheet]:
+    """A workbook, or one zipped file, which is how survey sites hand out their exports."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, the file")
+            names = archive.namelist()
+            if "[Content_Types].xml" in names or "mimetype" in names:
+                check_extent(archive)
+                return read_workbook(data)
+            files = [
+                name
+                for name in names
+                if not name.endswith("/") and not PurePosixPath(name).name.startswith(".")
+            ]
+            if len(files) != 1:
+                raise TableError("The zip file should hold one table. Unpack it and choose one.")
+            with archive.open(files[0]) as file:
+                return [read_text(file.read(MAX_BYTES), files[0])]
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise TableError(f"The file is damaged or locked ({error}). {FORMATS}") from error

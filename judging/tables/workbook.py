@@ -1,0 +1,87 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from functools import lru_cache
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from judging.tables.cells import text_of
+from judging.tables.errors import TableError
+from judging.tables.limits import check_shape
+from judging.tables.rows import Sheet
+
+FILLED_CELL = re.compile(rb"""r=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
+CHUNK = 1 << 22
+
+
+def check_extent(archive: zipfile.ZipFile) -> None:
+    """Calamine allocates a sheet's whole rectangle, so one far-off cell could exhaust memory."""
+    for name in archive.namelist():
+        if "sheets/" not in name:
+            continue
+        rows = columns = 0
+        with archive.open(name) as part:
+            tail = b""
+            while chunk := part.read(CHUNK):
+                if cells := FILLED_CELL.findall(tail + chunk):
+                    letters, digits = map(set, zip(*cells, strict=True))
+                    columns = max(columns, *map(column_number, letters))
+                    rows = max(rows, *map(int, digits))
+                    check_shape(rows, columns)
+                tail = chunk[-200:]
+
+
+def column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def read_workbook(data: bytes) -> list[Sheet]:
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            return [
+                read_cells(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
+                for sheet in workbook.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet
+                and sheet.visible == SheetVisibleEnum.Visible
+            ]
+    except CalamineError as error:
+        raise TableError(
+            f"The file is not a workbook that can be read ({error}). "
+            "Save it as xlsx or CSV, without a password."
+        ) from error
+
+
+def read_cells(sheet: CalamineSheet) -> Sheet:
+    check_shape(sheet.height, sheet.width)
+    top, left = sheet.start or (0, 0)
+    # An error must stay visible: as an empty cell it would pass for a missing rating.
+    cells = sheet.to_python(preserve_errors=True)
+    for (first, column), (last, _) in merged_ranges(sheet):
+        # A cell merged downwards stands for each of its rows.
+        if first >= top and 0 <= column - left < sheet.width:
+            for row in cells[first - top + 1 : last - top + 1]:
+                row[column - left] = cells[first - top][column - left]
+    text = lru_cache(maxsize=None, typed=True)(text_of)
+    rows = {
+        number: tuple([text(cell.value if type(cell) is CellError else cell) for cell in row])
+        for number, row in enumerate(cells, top + 1)
+    }
+    numbers = [number for number, row in rows.items() if any(row)]
+    return Sheet([rows[number] for number in numbers], numbers, numbers, "row", sheet.name)
+
+
+def merged_ranges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    try:
+        return sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []

@@ -3,10 +3,11 @@
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import judging.models.prompts
-import judging.models.studies
 from django.conf import settings
 from django.db import migrations, models
+
+import judging.models.prompts
+import judging.models.studies
 
 
 class Migration(migrations.Migration):

@@ -140,7 +140,7 @@ class Study(models.Model):
 
     # Of the plan as it was when the study opened. Later changes are events.
     fingerprint = models.CharField(max_length=64, blank=True, editable=False)
-    # Goes up with every change to what judges see, so that each process can cache the rest.
+    # Redrawn at every change, so that each process can keep the study in memory until then.
     revision = models.PositiveIntegerField(default=0, editable=False)
     prompt_count = models.PositiveIntegerField(default=0, editable=False)
     judges_joined = models.PositiveIntegerField(default=0, editable=False)

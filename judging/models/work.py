@@ -45,6 +45,10 @@ class Job(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+    # A failed job is still owed, until it is retried or cancelled.
+    OUTSTANDING = (*UNFINISHED, State.FAILED)
+
     kind = models.CharField(max_length=20)
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="jobs")
     # Asking twice for work with the same key gives the same job.

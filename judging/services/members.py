@@ -37,6 +37,8 @@ def set_member(*, study: Study, username: str, role: str | None) -> None:
     user = User.objects.filter(username=username).first()
     if user is None:
         raise ValidationError(f"There is no researcher called “{username}”.")
+    if role not in (None, *Role.values):
+        raise ValidationError(f"A role is one of {', '.join(Role.values)}.")
     if role is None:
         study.memberships.filter(user=user).delete()
     else:

@@ -1,0 +1,227 @@
+"""Finding a judge's next page. Callers hold the judge's row lock."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from judging.models import Assignment, Item, Job, Judge, Prompt, Study
+from judging.services import places
+from judging.services.exclusions import exclude_judge
+from judging.services.setup import Setup
+
+Kind = Assignment.Kind
+
+# Checks and repeats come at least this often, since a judge may stop long before the study ends.
+WIDEST_GAP = 10
+
+
+class Pause(StrEnum):
+    """Why a judge has no page."""
+
+    LOADING = "loading"
+    HELD_BY_OTHERS = "held_by_others"
+    CLOSED = "closed"
+    EXCLUDED = "excluded"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True)
+class Page:
+    assignment: Assignment
+    prompt: str
+    texts: Sequence[str]
+
+
+def page_of(assignment: Assignment) -> Page:
+    rows = Item.objects.filter(pk__in=assignment.item_ids).values_list("pk", "text", "prompt__text")
+    texts = {pk: text for pk, text, _ in rows}
+    return Page(assignment, rows[0][2], [texts[pk] for pk in assignment.item_ids])
+
+
+def pause_for(study: Study, judge: Judge) -> Pause | None:
+    """What keeps this judge from more pages, whatever is left to rate."""
+    # Someone who has been given a code must be able to see it again.
+    paid_off = judge.state == Judge.State.FINISHED and study.completion_code
+    if paid_off or judge.state in (Judge.State.SCREENED_OUT, Judge.State.FAILED_CHECKS):
+        return Pause.ENDED
+    if judge.exclusion or study.state != Study.State.OPEN:
+        if judge.state == Judge.State.FINISHED:
+            return Pause.ENDED
+        return Pause.EXCLUDED if judge.exclusion else Pause.CLOSED
+    return None
+
+
+def resume(setup: Setup, judge: Judge) -> Page | Pause:
+    """The page that the judge left, if its place is still theirs or still free; else a new one."""
+    if pause := pause_for(setup.study, judge):
+        return pause
+    unsubmitted = judge.assignments.filter(submitted_at=None).select_for_update(no_key=True)
+    # Only one page is ever live. The rest lapsed, and are kept in case they are submitted late.
+    for assignment in sorted(unsubmitted, key=lapsed):
+        if not lapsed(assignment):
+            return renew(setup.study, assignment)
+    return next_page(setup, judge)
+
+
+def lapsed(assignment: Assignment) -> bool:
+    return assignment.kind == Kind.MAIN and not assignment.holds_place
+
+
+def renew(study: Study, assignment: Assignment) -> Page:
+    assignment.shown_at = timezone.now()
+    assignment.holds_place = assignment.kind == Kind.MAIN
+    assignment.expires_at = places.lease_end(study) if assignment.holds_place else None
+    assignment.save(update_fields=["shown_at", "holds_place", "expires_at"])
+    return page_of(assignment)
+
+
+def next_page(setup: Setup, judge: Judge) -> Page | Pause:
+    """For a judge who has no live page."""
+    if pause := pause_for(setup.study, judge):
+        return pause
+    page = (
+        side_page(setup, judge, last_call=False)
+        or main_page(setup, judge)
+        or side_page(setup, judge, last_call=True)
+    )
+    return page or reason_to_wait(setup, judge) or finish(setup, judge)
+
+
+def main_page(setup: Setup, judge: Judge) -> Page | None:
+    study = setup.study
+    if quota_met(study, judge):
+        return None
+    found = take_least_rated(study, judge)
+    if found is None and places.release_expired():
+        found = take_least_rated(study, judge)
+    if found is None:
+        return None
+    prompt_id, text, lapsed_before = found
+    if lapsed_before:
+        return renew(study, judge.assignments.get(prompt_id=prompt_id, kind=Kind.MAIN))
+    return assign(study, judge, Kind.MAIN, prompt_id, text)
+
+
+def quota_met(study: Study, judge: Judge) -> bool:
+    return study.quota is not None and judge.done.get(Kind.MAIN, 0) >= study.quota
+
+
+def unrated_prompts(study: Study, judge: Judge | None) -> QuerySet[Prompt]:
+    prompts = Prompt.objects.filter(study_id=study.pk, role=Prompt.Role.RATED)
+    return (
+        prompts.exclude(Exists(own_pages(judge).exclude(submitted_at=None))) if judge else prompts
+    )
+
+
+def own_pages(judge: Judge) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(judge_id=judge.pk, prompt_id=OuterRef("pk"), kind=Kind.MAIN)
+
+
+def take_least_rated(study: Study, judge: Judge) -> tuple[int, str, bool] | None:
+    """Reads the first rows of an index, so the size of the study does not matter."""
+    free = (
+        places.with_a_free_place(study, unrated_prompts(study, judge))
+        .order_by("taken", "lot")
+        .values_list("pk", "text", Exists(own_pages(judge)))
+    )
+    # Judges who ask at the same moment pass over each other's prompts, if there are any others.
+    found = free.select_for_update(skip_locked=True, no_key=True).first() or free.first()
+    return found if found and places.take_place(study, found[0]) else None
+
+
+def side_page(setup: Setup, judge: Judge, *, last_call: bool) -> Page | None:
+    """A practice page, or a check or a repeat if one is due."""
+    rated = judge.done.get(Kind.MAIN, 0)
+    # Differs between judges, so that nobody can tell another where the checks fall.
+    phase = int(judge.token_digest[:2], 16) / 256
+
+    def due(kind: str, wanted: int, earliest: float) -> bool:
+        done = judge.done.get(kind, 0)
+        if done >= wanted or not rated:
+            return False
+        span = min(setup.main_pages, WIDEST_GAP * wanted)
+        return last_call or rated >= span * (earliest + (1 - earliest) * (done + phase) / wanted)
+
+    study = setup.study
+    if not rated and judge.done.get(Kind.PRACTICE, 0) < setup.practice_pages:
+        kind, prompts = (
+            Kind.PRACTICE,
+            study.prompts.filter(role=Prompt.Role.PRACTICE).order_by("pk"),
+        )
+    elif due(Kind.CHECK, setup.check_pages, earliest=0):
+        kind, prompts = Kind.CHECK, study.prompts.filter(role=Prompt.Role.CHECK).order_by("?")
+    elif due(Kind.REPEAT, study.repeats, earliest=0.5):
+        kind = Kind.REPEAT
+        prompts = Prompt.objects.filter(
+            role=Prompt.Role.RATED,
+            assignments__judge=judge,
+            assignments__kind=Kind.MAIN,
+            assignments__submitted_at__isnull=False,
+        ).order_by("assignments__number")
+    else:
+        return None
+    prompt = prompts.exclude(pk__in=judge.assignments.filter(kind=kind).values("prompt")).first()
+    return assign(study, judge, kind, prompt.pk, prompt.text) if prompt else None
+
+
+def assign(study: Study, judge: Judge, kind: str, prompt_id: int, text: str) -> Page:
+    items = list(Item.objects.filter(prompt_id=prompt_id, exclusion="").values_list("pk", "text"))
+    secrets.SystemRandom().shuffle(items)
+    judge.last_page += 1
+    judge.state = Judge.State.WORKING
+    assignment = Assignment.objects.create(
+        judge=judge,
+        prompt_id=prompt_id,
+        kind=kind,
+        number=judge.last_page,
+        item_ids=[pk for pk, _ in items],
+        holds_place=kind == Kind.MAIN,
+        expires_at=places.lease_end(study) if kind == Kind.MAIN else None,
+    )
+    return Page(assignment, text, [item_text for _, item_text in items])
+
+
+def reason_to_wait(setup: Setup, judge: Judge) -> Pause | None:
+    if quota_met(setup.study, judge):
+        return None
+    if still_loading(setup.study):
+        return Pause.LOADING
+    return Pause.HELD_BY_OTHERS if may_come_free(setup.study, judge) else None
+
+
+def still_loading(study: Study) -> bool:
+    return Job.objects.filter(batch__study=study, state__in=Job.OUTSTANDING).exists()
+
+
+def may_come_free(study: Study, judge: Judge | None) -> bool:
+    prompts = unrated_prompts(study, judge)
+    leased = Assignment.objects.filter(expires_at__isnull=False).values("prompt")
+    # Leases first: one that is released between the two queries then shows as a free place.
+    return (
+        prompts.filter(Q(pk__in=leased)).exists()
+        or places.with_a_free_place(study, prompts).exists()
+    )
+
+
+def work_remains(study: Study) -> bool:
+    return still_loading(study) or may_come_free(study, None)
+
+
+def finish(setup: Setup, judge: Judge) -> Pause:
+    if judge.state == Judge.State.WORKING:
+        judge.state, judge.finished_at = Judge.State.FINISHED, timezone.now()
+    return Pause.ENDED
+
+
+def apply_check_rule(study: Study, judge: Judge) -> None:
+    """The plan's exclusion rule, applied as soon as a check is failed."""
+    allowed = study.allowed_check_failures
+    failed = judge.assignments.filter(kind=Kind.CHECK, passed=False).count()
+    if allowed is not None and failed > allowed and not judge.exclusion:
+        judge.exclusion = f"Failed {failed} of the hidden checks; the plan allows {allowed}."
+        judge.state, judge.finished_at = Judge.State.FAILED_CHECKS, timezone.now()
+        exclude_judge(judge=judge, actor=None, reason=judge.exclusion)

@@ -1,0 +1,208 @@
+"""An upload, and the preview of what loading it would do."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+
+from judging.models import Batch, Output, Study
+from judging.models.prompts import digest_of
+from judging.services.outputs import Entry, compound_key, slot_of
+from judging.tables.compounds import read_compounds
+from judging.tables.errors import TableError
+from judging.tables.outputs import read_outputs
+from paraphraser.errors import ParaphraserError
+from paraphraser.language.compound import parse_compound
+from paraphraser.language.phrase import parse_phrase
+from paraphraser.language.sentence import render
+from paraphraser.methods import DEFAULT_METHOD, options_of, parse_options
+
+MOST_COMPOUNDS = 20_000
+MOST_PARAPHRASES = 10
+LONGEST_NAME = 200
+
+
+class Skipped(NamedTuple):
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass
+class Preview:
+    """`entries` is what would be loaded. Those of a compounds batch have only a prompt."""
+
+    entries: list[Entry] = field(default_factory=list)
+    duplicates: list[Skipped] = field(default_factory=list)
+    refused: list[Skipped] = field(default_factory=list)
+    prompts_in_file: int = 0
+
+    @property
+    def prompts(self) -> int:
+        return len({entry.key for entry in self.entries})
+
+    @property
+    def systems(self) -> list[str]:
+        return sorted({entry.system for entry in self.entries})
+
+
+def create_batch(
+    *,
+    study: Study,
+    kind: str,
+    name: str,
+    content: bytes,
+    methods: Mapping[str, Mapping[str, str]] | None = None,
+    system: str = "",
+    top: int = 3,
+    sample_size: int | None = None,
+    seed: int = 1,
+) -> tuple[Batch, Preview]:
+    """`methods` maps each method to its options, and `system` names rows that name none."""
+    if not 1 <= top <= MOST_PARAPHRASES:
+        raise ValidationError(f"Ask for 1 to {MOST_PARAPHRASES} paraphrases of each compound.")
+    if kind == Batch.Kind.COMPOUNDS:
+        chosen = {DEFAULT_METHOD: {}} if methods is None else methods
+        systems = [method_system(method, options) for method, options in chosen.items()]
+        if not systems:
+            raise ValidationError("Choose at least one method.")
+    else:
+        systems = [{"name": (system.strip() or PurePath(name).stem)[:LONGEST_NAME]}]
+    batch = Batch(
+        study=study, kind=kind, name=name[-255:], content=content, systems=systems, top=top
+    )
+    set_sample(batch, sample_size, seed)
+    batch.clean_fields(exclude=["sample_size", "confirmed_at"])
+    preview = preview_of(batch)
+    batch.save()
+    return batch, preview
+
+
+def set_sample(batch: Batch, sample_size: int | None, seed: int) -> None:
+    if not (sample_size is None or 1 <= sample_size < 2**31) or not 0 <= seed < 2**31:
+        raise ValidationError("The sample size must be 1 or more, and the seed 0 or more.")
+    batch.sample_size, batch.seed = sample_size, seed
+
+
+def resample(*, batch: Batch, sample_size: int | None, seed: int) -> None:
+    set_sample(batch, sample_size, seed)
+    preview_of(batch)
+    batch.save(update_fields=["sample_size", "seed"])
+
+
+def method_system(method: str, texts: Mapping[str, str]) -> dict[str, Any]:
+    """A method's name says how it differs from the default, so that variants stay apart."""
+    try:
+        options = {option.name: option for option in options_of(method)}
+        if local := [name for name in texts if name in options and options[name].local_only]:
+            raise ValidationError(f"{', '.join(local)} can only be set on the command line.")
+        parsed = parse_options(method, texts)
+    except ParaphraserError as error:
+        raise ValidationError(str(error)) from error
+    changed = {name: value for name, value in parsed.items() if value != options[name].default}
+    variant = ", ".join(f"{name}={value}" for name, value in sorted(changed.items()))
+    name = f"{method} ({variant})" if variant else method
+    if len(name) > LONGEST_NAME:
+        name = f"{method} ({digest_of(variant)[:8]})"
+    return {"name": name, "method": method, "options": changed}
+
+
+def preview_of(batch: Batch) -> Preview:
+    preview = Preview()
+    compounds = batch.kind == Batch.Kind.COMPOUNDS
+    try:
+        lines = list((compound_lines if compounds else output_lines)(batch, preview))
+    except TableError as error:
+        raise ValidationError(str(error)) from error
+    keys = sorted({entry.key for _, entry in lines})
+    preview.prompts_in_file = len(keys)
+    if batch.sample_size and batch.sample_size < len(keys):
+        # From the sorted prompts, so that one seed draws the same ones from each system's file.
+        drawn = set(random.Random(batch.seed).sample(keys, batch.sample_size))
+        lines = [(line, entry) for line, entry in lines if entry.key in drawn]
+    (sort_compounds if compounds else sort_outputs)(batch, lines, preview)
+    if compounds and len(preview.entries) > MOST_COMPOUNDS:
+        raise ValidationError(
+            f"A batch takes at most {MOST_COMPOUNDS:,} compounds, and this has "
+            f"{len(preview.entries):,}. Split the file, or draw a sample."
+        )
+    preview.refused.sort()
+    return preview
+
+
+def compound_lines(batch: Batch, preview: Preview) -> Iterator[tuple[int, Entry]]:
+    for row in read_compounds(bytes(batch.content), batch.name):
+        try:
+            text = parse_compound(row.text).text
+        except ParaphraserError as error:
+            preview.refused.append(Skipped(row.line, row.text, str(error)))
+        else:
+            yield row.line, Entry(compound_key(text), text, "", None, None, "")
+
+
+def output_lines(batch: Batch, preview: Preview) -> Iterator[tuple[int, Entry]]:
+    rows, refusals = read_outputs(bytes(batch.content), batch.name)
+    preview.refused += [Skipped(each.line, each.text, each.reason) for each in refusals]
+    for row in rows:
+        system = row.system or batch.systems[0]["name"]
+        if batch.kind == Batch.Kind.OUTPUTS:
+            key = digest_of(row.prompt)
+            yield row.line, Entry(key, row.prompt, system, row.rank, row.score, row.text)
+            continue
+        try:
+            compound = parse_compound(row.prompt)
+            phrase = parse_phrase(row.text) if row.text else ""
+            text = render(compound, phrase) if phrase else ""
+        except ParaphraserError as error:
+            preview.refused.append(Skipped(row.line, f"{row.prompt}: {row.text}", str(error)))
+        else:
+            key = compound_key(compound.text)
+            yield row.line, Entry(key, compound.text, system, row.rank, row.score, text, phrase)
+
+
+def sort_compounds(batch: Batch, lines: Sequence[tuple[int, Entry]], preview: Preview) -> None:
+    outputs = Output.objects.filter(prompt__study=batch.study, rank=batch.top)
+    done_by_all = set.intersection(
+        *(
+            set(outputs.filter(system=system["name"]).values_list("prompt__digest", flat=True))
+            for system in batch.systems
+        )
+    )
+    first_lines: dict[str, int] = {}
+    for line, entry in lines:
+        if entry.key in done_by_all:
+            preview.duplicates.append(Skipped(line, entry.prompt, "Already in the study."))
+        elif entry.key in first_lines:
+            reason = f"The same as line {first_lines[entry.key]}."
+            preview.duplicates.append(Skipped(line, entry.prompt, reason))
+        else:
+            first_lines[entry.key] = line
+            preview.entries.append(entry)
+
+
+def sort_outputs(batch: Batch, lines: Sequence[tuple[int, Entry]], preview: Preview) -> None:
+    systems = {entry.system for _, entry in lines}
+    stored = Output.objects.filter(prompt__study=batch.study, system__in=systems).values_list(
+        "prompt__digest", "system", "rank", "item__digest"
+    )
+    # Each filled slot's line, or 0 for the study itself, and the text in it.
+    filled = {slot_of(*output): (0, output[3]) for output in stored}
+    for line, entry in lines:
+        digest = digest_of(entry.text) if entry.text else None
+        slot = slot_of(entry.key, entry.system, entry.rank, digest)
+        if slot not in filled:
+            filled[slot] = (line, digest)
+            preview.entries.append(entry)
+            continue
+        other_line, other_digest = filled[slot]
+        shown = f"{entry.prompt}: {entry.text}"
+        if other_digest == digest:
+            reason = f"The same as line {other_line}." if other_line else "Already in the study."
+            preview.duplicates.append(Skipped(line, shown, reason))
+        else:
+            where = f"on line {other_line}" if other_line else "in the study"
+            reason = f"{entry.system} has a different output at rank {entry.rank} {where}."
+            preview.refused.append(Skipped(line, shown, reason))

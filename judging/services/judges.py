@@ -1,0 +1,166 @@
+"""Joining a study, and leaving it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils import timezone
+
+from judging.models import Event, Invitation, Judge, Study
+from judging.models.access import token_digest
+from judging.services import places, screening
+from judging.services.assignments import work_remains
+from judging.services.setup import lock_study
+from judging.services.studies import forget_reports, log
+
+# For the study, not for an address: a whole classroom may share one.
+MOST_JOINS_A_MINUTE = 1200
+PROLIFIC_COMPLETION = "https://app.prolific.com/submissions/complete?cc="
+LONGEST_ID = 200
+
+
+@dataclass(frozen=True)
+class Participant:
+    """Who a recruiting platform says has arrived."""
+
+    id: str = ""
+    study_id: str = ""
+    session_id: str = ""
+
+
+def participant_from(
+    invitation: Invitation, query: Mapping[str, str], *, known: bool
+) -> Participant:
+    """`known` says that this browser has joined before, and so need not bring an id again."""
+    study = invitation.study
+    if study.platform == Study.Platform.NONE or invitation.personal:
+        return Participant()
+    prolific = study.platform == Study.Platform.PROLIFIC
+    names = (
+        ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID") if prolific else (study.participant_parameter,)
+    )
+    values = [query.get(name, "").strip() for name in names]
+    # A brace is a placeholder that the platform did not fill in.
+    if not values[0] or "{" in values[0]:
+        if known:
+            return Participant()
+        raise ValidationError(
+            f"This link lacks your participant id ({names[0]}), so you could not be paid. "
+            "Please open the study from the platform that recruited you."
+        )
+    if any(len(value) > LONGEST_ID or not value.isprintable() for value in values):
+        raise ValidationError("The participant id in this link is not valid.")
+    return Participant(*values)
+
+
+def returning_judge(invitation: Invitation, participant: Participant, token: str) -> Judge | None:
+    """The judge whom this browser or this personal link stands for.
+
+    A participant id never finds one: other people may know it.
+    """
+    if invitation.personal:
+        return invitation.judge
+    judge = invitation.study.judges.filter(token_digest=token_digest(token)).first()
+    return judge if judge and participant.id in ("", judge.participant_id) else None
+
+
+def check_room(invitation: Invitation, participant: Participant) -> None:
+    study = invitation.study
+    if study.state == Study.State.DRAFT:
+        raise ValidationError("This study has not opened yet. Please come back later.")
+    if study.state == Study.State.CLOSED:
+        raise ValidationError("This study has closed. Thank you for your interest.")
+    if participant.id and study.judges.filter(participant_id=participant.id).exists():
+        raise ValidationError(
+            "This participant id has already started in another browser. Please continue there, "
+            "or ask the researcher for a link to resume."
+        )
+    counted = study.judges.filter(exclusion="").exclude(state=Judge.State.SCREENED_OUT)
+    capped = study.max_judges is not None and not invitation.personal
+    if capped and counted.filter(invitations=None).count() >= (study.max_judges or 0):
+        raise ValidationError(
+            "This study has all the judges it needs. Thank you for your interest."
+        )
+    if not work_remains(study):
+        raise ValidationError("Nothing is left to rate in this study. Thank you for your interest.")
+
+
+@transaction.atomic
+def join(
+    *,
+    invitation: Invitation,
+    token: str,
+    participant: Participant = Participant(),
+    consent: str = "",
+    answers: Mapping[str, str] | None = None,
+) -> Judge:
+    """Make `token` stand for a judge. Joining twice with it gives the same judge.
+
+    `consent` is the wording that they agreed to, and `answers` are to the screening questions.
+    """
+    study = lock_study(invitation.study)
+    invitation.refresh_from_db()
+    invitation.study = study
+    if judge := returning_judge(invitation, participant, token):
+        judge.token_digest = token_digest(token)
+        judge.save(update_fields=["token_digest"])
+        return judge
+
+    check_room(invitation, participant)
+    if consent != study.consent:
+        raise ValidationError("Please read the consent text and agree to it before you start.")
+    recent = study.judges.filter(joined_at__gt=timezone.now() - timedelta(minutes=1))
+    if study.judges_joined >= MOST_JOINS_A_MINUTE and recent.count() >= MOST_JOINS_A_MINUTE:
+        raise ValidationError(
+            "Very many people are joining just now. Please try again in a minute."
+        )
+    eligible = screening.passes(study.screening, answers or {})
+    Study.objects.filter(pk=study.pk).update(judges_joined=F("judges_joined") + 1)
+    judge = Judge.objects.create(
+        study=study,
+        pseudonym=f"J{study.judges_joined + 1:03}",
+        token_digest=token_digest(token),
+        state=Judge.State.WORKING if eligible else Judge.State.SCREENED_OUT,
+        participant_id=participant.id,
+        platform_study_id=participant.study_id,
+        platform_session_id=participant.session_id,
+        consent=consent,
+        screening_answers=dict(answers or {}),
+        finished_at=None if eligible else timezone.now(),
+    )
+    if invitation.personal:
+        Invitation.objects.filter(pk=invitation.pk).update(judge=judge)
+    return judge
+
+
+def judge_named(study: Study, name: str) -> Judge:
+    judge = study.judges.filter(Q(pseudonym=name) | Q(participant_id=name)).first()
+    if not name or judge is None:
+        raise ValidationError(f"No judge here has the pseudonym or participant id “{name}”.")
+    return judge
+
+
+@transaction.atomic
+def withdraw(*, judge: Judge) -> None:
+    """Erase the judge and all that they gave. The log keeps only that it happened."""
+    judge = Judge.objects.select_for_update().get(pk=judge.pk)
+    places.release_all_of(judge)
+    forget_reports(judge.study)
+    judge.study.events.filter(details__judge=judge.pseudonym).delete()
+    log(judge.study, None, Event.Kind.WITHDREW, "A judge withdrew, and their data was erased.")
+    judge.delete()
+
+
+def code_for(study: Study, judge: Judge) -> str:
+    return {
+        Judge.State.FINISHED.value: study.completion_code,
+        Judge.State.SCREENED_OUT.value: study.screened_out_code,
+        Judge.State.FAILED_CHECKS.value: study.failed_checks_code,
+    }.get(judge.state, "")
+
+
+def completion_link(study: Study, code: str) -> str:
+    return PROLIFIC_COMPLETION + code if code and study.platform == Study.Platform.PROLIFIC else ""

@@ -1,0 +1,152 @@
+"""Practice pages and hidden checks: pages whose answers to the first question are known."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from judging.models import Event, Item, Prompt, Question, Study
+from judging.models.prompts import digest_of
+from judging.services.questions import answer_text, good_to_bad
+from judging.services.setup import lock_study, revise
+from judging.services.studies import check_codes, log
+from paraphraser.language.compound import parse_compound
+from paraphraser.language.sentence import render
+
+Role = Prompt.Role
+
+RANGE = re.compile(r"(-?\d{1,3})(?:\s*(?:-|–|to)\s*(-?\d{1,3}))?")
+PROPOSALS_AT_ONCE = 3
+PHRASES_CONSIDERED = 5000
+
+
+@dataclass(frozen=True)
+class KnownItem:
+    """`answer` is a point ("5"), a range ("4-5"), categories ("A; B"), or empty for any."""
+
+    text: str
+    answer: str = ""
+    feedback: str = ""
+
+
+def expected_range(question: Question, answer: str) -> tuple[int | None, int | None]:
+    if not (answer := answer.strip()):
+        return None, None
+    if question.numeric:
+        ends = (
+            sorted(int(end) for end in match.groups() if end)
+            if (match := RANGE.fullmatch(answer))
+            else []
+        )
+        if not ends or ends[0] < question.low or ends[-1] > question.high:
+            raise ValidationError(
+                f"“{answer}” is not a point or a range between {question.low} and {question.high}."
+            )
+        return ends[0], ends[-1]
+    labels = [label.casefold() for label in question.labels]
+    several = question.kind == Question.Kind.CATEGORIES
+    names = {name.strip().casefold() for name in (answer.split(";") if several else [answer])}
+    if not names.issubset(labels):
+        raise ValidationError(f"“{answer}” is not among {'; '.join(question.labels)}.")
+    value = sum(1 << labels.index(name) if several else labels.index(name) for name in names)
+    return value, value
+
+
+def expected_text(question: Question, item: Item) -> str:
+    if item.expected_low is None:
+        return ""
+    ends = dict.fromkeys(
+        answer_text(question, end) for end in (item.expected_low, item.expected_high)
+    )
+    return " to ".join(ends)
+
+
+@transaction.atomic
+def add_page(
+    *, study: Study, actor: User, role: str, prompt: str, items: Sequence[KnownItem]
+) -> Prompt:
+    study = lock_study(study)
+    if not prompt.strip() or not all(item.text.strip() for item in items):
+        raise ValidationError("The prompt and each item need some text.")
+    if not any(item.answer.strip() for item in items):
+        raise ValidationError("Give the right answer for at least one item.")
+    if len({item.text for item in items}) < len(items):
+        raise ValidationError("Two items have the same text.")
+    question = study.questions.all()[0]
+    page = study.prompts.create(text=prompt, digest=digest_of(prompt), role=role)
+    for item in items:
+        low, high = expected_range(question, item.answer)
+        page.items.create(
+            text=item.text,
+            digest=digest_of(item.text),
+            expected_low=low,
+            expected_high=high,
+            feedback=item.feedback,
+        )
+    note_change(study, actor, "Added", page)
+    return page
+
+
+@transaction.atomic
+def approve(*, page: Prompt, actor: User) -> None:
+    study = lock_study(page.study)
+    if Prompt.objects.filter(pk=page.pk, role=Role.PROPOSED).update(role=Role.CHECK):
+        page.role = Role.CHECK
+        note_change(study, actor, "Added", page)
+
+
+@transaction.atomic
+def remove_page(*, page: Prompt, actor: User) -> None:
+    study = lock_study(page.study)
+    if page.assignments.exists():
+        raise ValidationError("A judge has been shown this page, so it stays.")
+    page.delete()
+    note_change(study, actor, "Removed", page)
+
+
+def note_change(study: Study, actor: User, verb: str, page: Prompt) -> None:
+    if study.opened_at and page.role != Role.PROPOSED:
+        check_codes(study)
+        log(study, actor, Event.Kind.AMENDED, f"{verb} the {page.role} page “{page}”.")
+    revise(study)
+
+
+@transaction.atomic
+def propose_checks(*, study: Study, actor: User) -> list[Prompt]:
+    """Pages that look like any other, with one paraphrase borrowed from another compound.
+
+    The borrowed phrase is one of the study's rarest, since a common one ("be in") fits too much.
+    Some will fit all the same, which is why a researcher approves each.
+    """
+    question = study.questions.all()[0]
+    paraphrases = Item.objects.filter(prompt__study=study, prompt__role=Role.RATED).exclude(
+        phrase=""
+    )
+    uses = Counter(paraphrases.values_list("phrase", flat=True)[:PHRASES_CONSIDERED])
+    if not question.numeric or not uses:
+        raise ValidationError("Mismatches need paraphrased compounds and a numeric first question.")
+    best, worst = good_to_bad(question)
+    # The worse part of the scale, its middle excluded.
+    answer = f"{worst} to {worst + int((best - worst) * 0.4)}"
+    rarest = [phrase for phrase, _ in uses.most_common()[-max(10, len(uses) // 3) :]]
+    used = study.prompts.filter(role__in=(Role.CHECK, Role.PROPOSED)).values("text")
+    compounds = study.prompts.filter(role=Role.RATED, items__phrase__gt="").exclude(text__in=used)
+    pages = []
+    for prompt in compounds.distinct().order_by("lot")[:PROPOSALS_AT_ONCE]:
+        own = list(prompt.items.order_by("pk"))
+        if foreign := [phrase for phrase in rarest if phrase not in {item.phrase for item in own}]:
+            mismatch = render(parse_compound(prompt.text), random.choice(foreign))
+            items = [*(KnownItem(item.text) for item in own[:-1]), KnownItem(mismatch, answer)]
+            pages.append(
+                add_page(
+                    study=study, actor=actor, role=Role.PROPOSED, prompt=prompt.text, items=items
+                )
+            )
+    if not pages:
+        raise ValidationError("The study has too few compounds to borrow phrases between them.")
+    return pages

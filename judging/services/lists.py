@@ -1,0 +1,83 @@
+"""The lists that a researcher downloads beside the ratings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from judging.models import Assignment, Membership, Output, Study
+from judging.services.judges import code_for
+from judging.services.monitoring import judge_records
+
+Rows = tuple[Sequence[str], Sequence[Sequence[Any]]]
+
+
+def payments(study: Study) -> Rows:
+    """The only place where a pseudonym meets a participant id."""
+    header = (
+        "judge participant_id session_id status completion_code pages minutes_on_pages "
+        "minutes_start_to_finish checks_passed checks_taken exclusion"
+    )
+    rows = []
+    for record in judge_records(list(study.judges.order_by("pk"))):
+        judge = record.judge
+        elapsed = judge.finished_at and (judge.finished_at - judge.joined_at).total_seconds()
+        rows.append(
+            (
+                judge.pseudonym,
+                judge.participant_id,
+                judge.platform_session_id,
+                judge.state,
+                code_for(study, judge),
+                record.pages,
+                round(record.active_seconds / 60, 1),
+                None if elapsed is None else round(elapsed / 60, 1),
+                record.checks_passed,
+                record.checks_taken,
+                judge.exclusion,
+            )
+        )
+    return header.split(), rows
+
+
+def consents(study: Study) -> Rows:
+    questions = sorted(
+        {q for a in study.judges.values_list("screening_answers", flat=True) for q in a}
+    )
+    rows = [
+        (
+            judge.pseudonym,
+            judge.joined_at.isoformat(timespec="seconds"),
+            judge.consent,
+            *(judge.screening_answers.get(question) for question in questions),
+        )
+        for judge in study.judges.order_by("pk")
+    ]
+    return ("judge", "joined_at", "consent", *questions), rows
+
+
+def comments(study: Study) -> Rows:
+    pages = Assignment.objects.filter(judge__study=study).exclude(comment="", suggestion="")
+    rows = pages.order_by("pk").values_list(
+        "judge__pseudonym", "prompt__text", "comment", "suggestion"
+    )
+    return ("judge", "prompt", "comment", "better_wording"), list(rows)
+
+
+def outputs(study: Study) -> Rows:
+    rows = Output.objects.filter(prompt__study=study).order_by("prompt", "system", "rank", "pk")
+    columns = ("prompt__text", "item__text", "system", "rank", "score")
+    return ("prompt", "text", "system", "rank", "score"), list(rows.values_list(*columns))
+
+
+@dataclass(frozen=True)
+class Listing:
+    rows_of: Callable[[Study], Rows]
+    role: str = Membership.Role.VIEWER
+
+
+LISTS = {
+    "payments": Listing(payments, Membership.Role.EDITOR),
+    "consents": Listing(consents, Membership.Role.EDITOR),
+    "comments": Listing(comments),
+    "outputs": Listing(outputs),
+}

@@ -1,0 +1,131 @@
+"""How far a study has come, and how each judge is doing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from math import ceil
+from statistics import median
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from judging.models import Assignment, Judge, Prompt, Rating, Study
+
+Kind = Assignment.Kind
+
+PACE_WINDOW = timedelta(minutes=15)
+# The same answer this often, over at least this many, is worth a look.
+STRAIGHT_LINE_SHARE = 0.9
+STRAIGHT_LINE_ANSWERS = 12
+# Faster than this, for each answer, leaves no time to read.
+HASTY_SECONDS = 0.7
+# A longer stay on one page is a break, not work.
+LONGEST_STAY_SECONDS = 30 * 60
+
+
+@dataclass(frozen=True)
+class StudyProgress:
+    judges: int
+    pages_done: int
+    pages_wanted: int
+    surplus_pages: int
+    minutes_left: int | None
+
+
+def study_progress(study: Study) -> StudyProgress:
+    now = timezone.now()
+    judges = study.judges.filter(exclusion="").exclude(state=Judge.State.SCREENED_OUT)
+    pages = Assignment.objects.filter(
+        judge__in=judges, kind=Kind.MAIN, prompt__role=Prompt.Role.RATED, submitted_at__isnull=False
+    )
+    counts = pages.aggregate(
+        done=Count("pk", filter=Q(holds_place=True)),
+        surplus=Count("pk", filter=Q(holds_place=False)),
+        recent=Count("pk", filter=Q(submitted_at__gt=now - PACE_WINDOW)),
+    )
+    joined = judges.count()
+    if study.judges_per_prompt:
+        wanted = study.prompt_count * study.judges_per_prompt
+    else:
+        wanted = joined * min(study.prompt_count, study.quota or study.prompt_count)
+    left = wanted - counts["done"]
+    window = min(PACE_WINDOW, now - (study.opened_at or now))
+    moving = left > 0 and counts["recent"] and study.state == Study.State.OPEN
+    return StudyProgress(
+        judges=joined,
+        pages_done=counts["done"],
+        pages_wanted=max(wanted, counts["done"]),
+        surplus_pages=counts["surplus"],
+        minutes_left=ceil(window.total_seconds() / 60 * left / counts["recent"])
+        if moving
+        else None,
+    )
+
+
+@dataclass(frozen=True)
+class JudgeRecord:
+    judge: Judge
+    pages: int
+    active_seconds: float
+    median_seconds: float | None
+    checks_passed: int
+    checks_taken: int
+
+
+def judge_records(judges: Sequence[Judge]) -> list[JudgeRecord]:
+    pages = defaultdict(list)
+    submitted = Assignment.objects.filter(judge__in=judges).exclude(submitted_at=None)
+    for judge_id, *page in submitted.values_list("judge_id", "kind", "seconds", "passed"):
+        pages[judge_id].append(page)
+    records = []
+    for judge in judges:
+        times = [seconds for kind, seconds, _ in pages[judge.pk] if kind == Kind.MAIN]
+        checks = [passed for kind, _, passed in pages[judge.pk] if kind == Kind.CHECK]
+        records.append(
+            JudgeRecord(
+                judge=judge,
+                pages=len(times),
+                active_seconds=sum(min(s, LONGEST_STAY_SECONDS) for _, s, _ in pages[judge.pk]),
+                median_seconds=median(times) if times else None,
+                checks_passed=sum(checks),
+                checks_taken=len(checks),
+            )
+        )
+    return records
+
+
+@dataclass(frozen=True)
+class AnswerPattern:
+    """From a judge's answers to the first question."""
+
+    commonest_share: float | None = None
+    straight_lining: bool = False
+    hasty: bool = False
+    repeats_same: int = 0
+    repeats_compared: int = 0
+
+
+def answer_patterns(study: Study, judges: Sequence[Judge]) -> dict[int, AnswerPattern]:
+    rows = Rating.objects.filter(
+        judge__in=judges, question=study.questions.all()[0], kind__in=(Kind.MAIN, Kind.REPEAT)
+    ).values_list("judge_id", "kind", "item_id", "value", "seconds")
+    answers: dict[tuple[int, str], dict[int, int | None]] = defaultdict(dict)
+    times = defaultdict(list)
+    for judge_id, kind, item_id, value, seconds in rows:
+        answers[judge_id, kind][item_id] = value
+        times[judge_id].append(seconds)
+    patterns = {judge.pk: AnswerPattern() for judge in judges}
+    for judge_id in times:
+        first, again = answers[judge_id, Kind.MAIN], answers[judge_id, Kind.REPEAT]
+        share = max(Counter(first.values()).values()) / len(first)
+        enough = len(first) >= STRAIGHT_LINE_ANSWERS
+        compared = again.keys() & first.keys()
+        patterns[judge_id] = AnswerPattern(
+            commonest_share=share,
+            straight_lining=enough and share >= STRAIGHT_LINE_SHARE,
+            hasty=enough and median(times[judge_id]) < HASTY_SECONDS,
+            repeats_same=sum(first[item] == again[item] for item in compared),
+            repeats_compared=len(compared),
+        )
+    return patterns

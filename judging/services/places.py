@@ -1,0 +1,78 @@
+"""A prompt has N places. `Prompt.taken` counts the assignments that hold one.
+
+It only ever changes here, together with `Assignment.holds_place`, and only rises through one
+conditional UPDATE, so no number of concurrent judges can take it past N.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from judging.models import Assignment, Judge, Prompt, Study
+from judging.models.prompts import draw_lot
+
+RELEASED_AT_ONCE = 500
+
+
+def with_a_free_place(study: Study, prompts: QuerySet[Prompt]) -> QuerySet[Prompt]:
+    limit = study.judges_per_prompt
+    return prompts if limit is None else prompts.filter(taken__lt=limit)
+
+
+def take_place(study: Study, prompt_id: int) -> bool:
+    prompt = with_a_free_place(study, Prompt.objects.filter(pk=prompt_id))
+    return bool(prompt.update(taken=F("taken") + 1, lot=draw_lot()))
+
+
+def lease_end(study: Study) -> datetime | None:
+    """Where everyone rates everything, nobody is waiting for an abandoned page."""
+    if study.judges_per_prompt is None:
+        return None
+    return timezone.now() + timedelta(minutes=study.lease_minutes)
+
+
+def limit_open_leases(study: Study) -> None:
+    """For a study that has just been given a number of judges per prompt."""
+    Assignment.objects.filter(
+        judge__study=study, holds_place=True, submitted_at=None, expires_at=None
+    ).update(expires_at=lease_end(study))
+
+
+def release(assignments: Sequence[Assignment]) -> None:
+    """The caller has locked these, and each holds a place."""
+    freed = Counter(assignment.prompt_id for assignment in assignments)
+    # In one order everywhere, so that two transactions cannot wait for each other.
+    for prompt_id in sorted(freed):
+        Prompt.objects.filter(pk=prompt_id).update(taken=F("taken") - freed[prompt_id])
+    for assignment in assignments:
+        Assignment.objects.filter(pk=assignment.pk).update(holds_place=False, expires_at=None)
+
+
+def release_expired() -> int:
+    expired = Assignment.objects.filter(expires_at__lt=timezone.now())
+    if not expired.exists():
+        return 0
+    with transaction.atomic():
+        # Rows in use are left for next time, so this never waits for a lock.
+        locked = expired.select_related("prompt").select_for_update(
+            of=("self", "prompt"), skip_locked=True, no_key=True
+        )
+        assignments = list(locked[:RELEASED_AT_ONCE])
+        release(assignments)
+    return len(assignments)
+
+
+def release_all_of(judge: Judge) -> None:
+    release(list(judge.assignments.filter(holds_place=True).select_for_update(no_key=True)))
+
+
+def retake_all_of(judge: Judge) -> None:
+    """Pages whose places went to others in the meantime stay, as surplus."""
+    pages = judge.assignments.filter(kind=Assignment.Kind.MAIN, holds_place=False)
+    for assignment in pages.exclude(submitted_at=None).order_by("prompt_id"):
+        if take_place(judge.study, assignment.prompt_id):
+            Assignment.objects.filter(pk=assignment.pk).update(holds_place=True)

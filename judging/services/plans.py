@@ -1,0 +1,52 @@
+"""A study's plan: the settings that are frozen when it opens."""
+
+import hashlib
+import json
+from typing import Any
+
+from django.forms.models import model_to_dict
+
+from judging.models import Study
+
+PLAN_SETTINGS = (
+    "material",
+    "origin",
+    "instructions",
+    "consent",
+    "screening",
+    "judges_per_prompt",
+    "quota",
+    "repeats",
+    "allowed_check_failures",
+    "alpha_level",
+    "drop_sd",
+)
+QUESTION_FIELDS = ("wording", "kind", "low", "high", "labels", "lower_is_better")
+LONGEST_QUOTED_VALUE = 40
+
+
+def plan_of(study: Study) -> dict[str, Any]:
+    questions = [model_to_dict(question, QUESTION_FIELDS) for question in study.questions.all()]
+    return model_to_dict(study, PLAN_SETTINGS) | {"questions": questions}
+
+
+def fingerprint_of(plan: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()
+
+
+def changes_between(before: dict[str, Any], after: dict[str, Any]) -> dict[str, list[Any]]:
+    return {name: [before[name], after[name]] for name in before if before[name] != after[name]}
+
+
+def describe_changes(changes: dict[str, list[Any]]) -> str:
+    return ", ".join(describe_change(name, *values) for name, values in changes.items())
+
+
+def describe_change(name: str, before: Any, after: Any) -> str:
+    if name == "questions":
+        return "the questions"
+    setting = f"the {Study._meta.get_field(name).verbose_name}"  # type: ignore[union-attr]
+    old, new = ("none" if value in (None, "", []) else str(value) for value in (before, after))
+    if max(len(old), len(new)) > LONGEST_QUOTED_VALUE:
+        return setting
+    return f"{setting} from {old} to {new}"

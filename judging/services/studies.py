@@ -1,0 +1,229 @@
+"""A study's life: created, changed, opened, closed, copied, deleted."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from judging.models import Assignment, Event, Item, Job, Membership, Prompt, Question, Rating, Study
+from judging.services import places, plans
+from judging.services.instructions import instructions_of, own_instructions, standard_wording
+from judging.services.invitations import create_invitation
+from judging.services.questions import QuestionSpec, question_fields, spec_of
+from judging.services.screening import check_screening
+from judging.services.setup import lock_study, revise
+
+CODES = ("completion_code", "screened_out_code", "failed_checks_code")
+SETTINGS = (
+    "title",
+    *plans.PLAN_SETTINGS,
+    "comments",
+    "max_judges",
+    "lease_minutes",
+    "platform",
+    "participant_parameter",
+    *CODES,
+)
+MOST_QUESTIONS = 10
+KNOWN_ANSWER_ROLES = (Prompt.Role.PRACTICE, Prompt.Role.CHECK, Prompt.Role.PROPOSED)
+
+
+@transaction.atomic
+def create_study(
+    *,
+    owner: User,
+    settings: Mapping[str, Any],
+    questions: Sequence[QuestionSpec] = (QuestionSpec(),),
+) -> Study:
+    study = Study()
+    apply_settings(study, settings)
+    apply_questions(study, questions)
+    Membership.objects.create(study=study, user=owner, role=Membership.Role.OWNER)
+    create_invitation(study=study)
+    return study
+
+
+@transaction.atomic
+def change_study(
+    *,
+    study: Study,
+    actor: User,
+    settings: Mapping[str, Any],
+    questions: Sequence[QuestionSpec] | None = None,
+    reason: str = "",
+) -> Study:
+    """Once the study has opened, a change to its plan needs a reason and is an amendment."""
+    study = lock_study(study)
+    before = plans.plan_of(study)
+    study.instructions = own_instructions(study)
+    apply_settings(study, settings)
+    if questions is not None:
+        apply_questions(study, questions)
+    if study.opened_at:
+        check_codes(study)
+        freeze_instructions(study)
+        if changes := plans.changes_between(before, plans.plan_of(study)):
+            what = plans.describe_changes(changes)
+            if not reason.strip():
+                raise ValidationError(f"The plan is frozen. Give a reason for changing {what}.")
+            log(study, actor, Event.Kind.AMENDED, f"Changed {what}. Reason: {reason}", changes)
+        places.limit_open_leases(study)
+    revise(study)
+    return study
+
+
+def apply_settings(study: Study, settings: Mapping[str, Any]) -> None:
+    if unknown := sorted(set(settings) - set(SETTINGS)):
+        raise ValidationError(f"A study has no setting called {', '.join(unknown)}.")
+    for name, value in settings.items():
+        # Browsers send CRLF, which would make an untouched text look amended.
+        setattr(
+            study, name, value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
+        )
+    study.full_clean()
+    check_screening(study.screening)
+    study.save()
+
+
+def apply_questions(study: Study, specs: Sequence[QuestionSpec]) -> None:
+    if not 1 <= len(specs) <= MOST_QUESTIONS:
+        raise ValidationError(f"A study has 1 to {MOST_QUESTIONS} questions.")
+    old = list(study.questions.all())
+    new = []
+    for position, spec in enumerate(specs):
+        fields = question_fields(spec)
+        wording = spec.wording.strip() or standard_wording(study, fields["kind"])
+        new.append(Question(study=study, position=position, wording=wording, **fields))
+        new[-1].clean_fields()
+    if len({question.wording for question in new}) < len(new):
+        raise ValidationError("Two questions have the same wording.")
+
+    old_ranges, new_ranges = ([(q.kind, q.low, q.high) for q in each] for each in (old, new))
+    if old_ranges != new_ranges and judging_began(study):
+        raise ValidationError(
+            "Judging has begun, so questions and points cannot be added or removed. "
+            "Copy the study to ask something else."
+        )
+    if old and (old_ranges[0], old[0].lower_is_better) != (new_ranges[0], new[0].lower_is_better):
+        refuse_if_answers_are_known(study)
+    study.questions.filter(position__gte=len(new)).delete()
+    for stored, question in zip(old, new, strict=False):
+        question.pk = stored.pk
+    for question in new:
+        question.save()
+
+
+def refuse_if_answers_are_known(study: Study) -> None:
+    if study.prompts.filter(role__in=KNOWN_ANSWER_ROLES).exists():
+        raise ValidationError(
+            "Practice and check pages have answers on the first question's scale. "
+            "Remove them before changing that scale."
+        )
+
+
+def judging_began(study: Study) -> bool:
+    return (
+        Assignment.objects.filter(judge__study=study).exists()
+        or Rating.objects.filter(question__study=study).exists()
+    )
+
+
+def check_codes(study: Study) -> None:
+    """Nobody who was recruited through a platform may reach an ending that has no code."""
+    if study.platform == Study.Platform.NONE:
+        return
+    if study.platform == Study.Platform.OTHER and not study.participant_parameter:
+        raise ValidationError("Name the link parameter that carries the participant's id.")
+    can_fail = (
+        study.allowed_check_failures is not None
+        and study.prompts.filter(role=Prompt.Role.CHECK).count() > study.allowed_check_failures
+    )
+    for name, needed in zip(CODES, (True, study.screening, can_fail), strict=True):
+        if needed and not getattr(study, name):
+            raise ValidationError(f"The study needs a {name.replace('_', ' ')} in its settings.")
+    codes = [code for name in CODES if (code := getattr(study, name))]
+    if len(set(codes)) < len(codes):
+        raise ValidationError("The completion, screened-out and failed-checks codes must differ.")
+
+
+def freeze_instructions(study: Study) -> None:
+    """Write out the standard instructions, which a later release may word differently."""
+    revise(study, instructions=instructions_of(study))
+
+
+@transaction.atomic
+def open_study(*, study: Study, actor: User) -> Study:
+    study = lock_study(study)
+    if study.state == Study.State.OPEN:
+        return study
+    if study.origin == Study.Origin.RECONSTRUCTED:
+        raise ValidationError("A reconstructed study takes no new ratings. Copy it instead.")
+    loading = Job.objects.filter(batch__study=study, state__in=Job.UNFINISHED)
+    if not study.prompt_count and not loading.exists():
+        raise ValidationError("There is nothing to rate yet. Load a batch first.")
+    check_codes(study)
+    if study.opened_at:
+        log(study, actor, Event.Kind.OPENED, "Reopened.")
+    else:
+        freeze_instructions(study)
+        plan = plans.plan_of(study)
+        revise(study, fingerprint=plans.fingerprint_of(plan), opened_at=timezone.now())
+        log(study, actor, Event.Kind.OPENED, f"Opened with plan {study.fingerprint[:12]}.", plan)
+    revise(study, state=Study.State.OPEN)
+    return study
+
+
+@transaction.atomic
+def close_study(*, study: Study, actor: User) -> Study:
+    study = lock_study(study)
+    if study.state == Study.State.OPEN:
+        revise(study, state=Study.State.CLOSED)
+        log(study, actor, Event.Kind.CLOSED, "Closed.")
+    return study
+
+
+@transaction.atomic
+def copy_study(*, study: Study, owner: User) -> Study:
+    """A draft with the same design, whose batches wait at their previews for a new sample.
+
+    Completion codes are left behind, since a platform gives each study its own.
+    """
+    settings = {name: getattr(study, name) for name in SETTINGS if name not in (*CODES, "origin")}
+    settings["title"] = f"Copy of {study.title}"[:200]
+    settings["instructions"] = own_instructions(study)
+    questions = [spec_of(question) for question in study.questions.all()]
+    copy = create_study(owner=owner, settings=settings, questions=questions)
+    for prompt in study.prompts.filter(role__in=KNOWN_ANSWER_ROLES).order_by("pk"):
+        items = list(prompt.items.order_by("pk"))
+        page = copy.prompts.create(text=prompt.text, digest=prompt.digest, role=prompt.role)
+        for item in items:
+            item.pk, item.prompt = None, page
+        Item.objects.bulk_create(items)
+    for batch in study.batches.exclude(confirmed_at=None).order_by("pk"):
+        batch.pk, batch.study, batch.confirmed_at = None, copy, None
+        batch.save()
+    return copy
+
+
+@transaction.atomic
+def delete_study(*, study: Study) -> None:
+    study = lock_study(study)
+    if study.state == Study.State.OPEN:
+        raise ValidationError("Close the study before deleting it.")
+    forget_reports(study)
+    Rating.objects.filter(question__study=study).delete()
+    study.delete()
+
+
+def forget_reports(study: Study) -> None:
+    """Stored reports hold copies of ratings, so they go when the ratings do."""
+    Job.objects.filter(key__startswith=f"study:{study.pk}:").delete()
+
+
+def log(
+    study: Study, actor: User | None, kind: str, text: str, details: dict[str, Any] | None = None
+) -> None:
+    Event.objects.create(study=study, actor=actor, kind=kind, text=text, details=details or {})

@@ -1,0 +1,127 @@
+import pytest
+from django.core.exceptions import ValidationError
+
+from judging.models import Item, Rating, Study
+from judging.services import known_answers, members, studies
+from judging.services.instructions import instructions_of
+from judging.services.known_answers import KnownItem
+from judging.services.questions import QuestionSpec, question_fields, spec_of
+from tests.studies import SimulatedJudge, draft_study, opened_study
+
+BEST_EXAMPLE = "contains cheese | {} |"
+
+
+def test_opening_freezes_the_plan_and_a_change_is_an_amendment(owner):
+    study = opened_study(owner)
+    assert len(study.fingerprint) == 64
+    with pytest.raises(ValidationError, match=r"variance filter from 1\.5 to 1\.0"):
+        studies.change_study(study=study, actor=owner, settings={"drop_sd": 1.0})
+    assert Study.objects.get().drop_sd == 1.5
+    changed = studies.change_study(
+        study=study, actor=owner, settings={"drop_sd": 1.0}, reason="why"
+    )
+    assert changed.fingerprint == study.fingerprint
+    assert study.events.last().details == {"drop_sd": [1.5, 1.0]}
+
+
+def test_the_fingerprint_follows_the_plan_alone(owner):
+    plain, renamed = opened_study(owner), opened_study(owner, title="Another")
+    assert plain.fingerprint == renamed.fingerprint
+    assert plain.fingerprint != opened_study(owner, alpha_level="interval").fingerprint
+    assert (
+        plain.fingerprint != opened_study(owner, questions=[QuestionSpec("darbinyan")]).fingerprint
+    )
+
+
+def test_what_is_not_in_the_plan_changes_freely(owner):
+    study = opened_study(owner, instructions="One\ntwo")
+    settings = {"title": "New", "max_judges": 9, "instructions": "One\r\ntwo"}
+    studies.change_study(study=study, actor=owner, settings=settings)
+    assert not study.events.filter(kind="amended").exists()
+
+
+def test_the_scale_cannot_change_under_existing_ratings(owner):
+    study = opened_study(owner)
+    SimulatedJudge(study).rate()
+    with pytest.raises(ValidationError, match="Judging has begun"):
+        studies.change_study(
+            study=study, actor=owner, settings={}, questions=[QuestionSpec("darbinyan")], reason="r"
+        )
+
+
+def test_a_copy_has_the_design_but_no_judges_and_its_examples_follow_its_scale(owner):
+    pilot = opened_study(
+        owner, quota=2, platform="other", participant_parameter="id", completion_code="C"
+    )
+    known_answers.add_page(
+        study=pilot, actor=owner, role="check", prompt="p", items=[KnownItem("t", "1")]
+    )
+    SimulatedJudge(pilot, "?id=1").rate()
+    main = studies.copy_study(study=pilot, owner=owner)
+    assert (main.state, main.quota, main.completion_code, main.judges.count()) == (
+        "draft",
+        2,
+        "",
+        0,
+    )
+    assert main.batches.get().confirmed_at is None
+    assert Item.objects.get(prompt__study=main).expected_low == 1
+    assert BEST_EXAMPLE.format(5) in instructions_of(main)
+
+    to_darbinyan = {"actor": owner, "settings": {}, "questions": [QuestionSpec("darbinyan")]}
+    with pytest.raises(ValidationError, match="Remove them"):
+        studies.change_study(study=main, **to_darbinyan)
+    known_answers.remove_page(page=main.prompts.get(), actor=owner)
+    assert BEST_EXAMPLE.format(1) in instructions_of(
+        studies.change_study(study=main, **to_darbinyan)
+    )
+
+
+def test_an_empty_study_does_not_open(owner):
+    with pytest.raises(ValidationError, match="nothing to rate"):
+        opened_study(owner, prompts=0)
+
+
+def test_only_a_study_that_is_not_open_is_deleted(owner):
+    study = opened_study(owner)
+    SimulatedJudge(study).rate()
+    with pytest.raises(ValidationError, match="Close the study"):
+        studies.delete_study(study=study)
+    studies.delete_study(study=studies.close_study(study=study, actor=owner))
+    assert not (Study.objects.exists() or Rating.objects.exists())
+
+
+def test_a_study_keeps_an_owner(owner):
+    study = draft_study(owner, prompts=0)
+    with pytest.raises(ValidationError, match="needs an owner"):
+        members.set_member(study=study, username="owner", role="viewer")
+    assert members.may(owner, study, "owner")
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        QuestionSpec("dobo", "Q"),
+        QuestionSpec("darbinyan", "Q"),
+        QuestionSpec("points", "Q", ("none", "some", "many"), True, 0),
+        QuestionSpec("slider", "Q", ("Best", "Worst"), True),
+        QuestionSpec("categories", "Q", ("a", "b")),
+    ],
+)
+def test_a_question_reads_back_as_it_was_asked_for(owner, spec):
+    assert spec_of(draft_study(owner, 0, [spec]).questions.get()) == spec
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        (QuestionSpec("points", labels=("one",)), "2 to 11 labels"),
+        (QuestionSpec("points", labels=tuple("abcdefghijkl")), "2 to 11 labels"),
+        (QuestionSpec("category", labels=("Cause", "cause")), "the same"),
+        (QuestionSpec("dobo", lower_is_better=True), "5 is best"),
+        (QuestionSpec("stars"), "not a scale"),
+    ],
+)
+def test_a_bad_scale_is_refused_by_cause(spec, cause):
+    with pytest.raises(ValidationError, match=cause):
+        question_fields(spec)

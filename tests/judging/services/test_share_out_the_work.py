@@ -1,0 +1,173 @@
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.db.models import Count, F, Q
+from django.utils import timezone
+
+from judging.jobs.batches import start_batch
+from judging.models import Assignment, Item, Prompt, Rating
+from judging.services import exclusions
+from judging.services.assignments import Page, Pause, resume, unrated_prompts
+from judging.services.batches import create_batch
+from judging.services.invitations import open_link
+from judging.services.judges import join
+from judging.services.ratings import Answers, find_assignment, submit, turn
+from judging.services.studies import change_study
+from tests.studies import SimulatedJudge, load, opened_study, outputs_csv, run_jobs
+
+
+def let_leases_lapse(**which):
+    leases = Assignment.objects.filter(expires_at__isnull=False, **which)
+    leases.update(expires_at=timezone.now() - timedelta(seconds=1))
+
+
+def ratings_an_item():
+    counted = Count("ratings", filter=Q(ratings__judge__exclusion=""))
+    return Counter(Item.objects.annotate(n=counted).values_list("n", flat=True))
+
+
+def counters_are_true():
+    held = Count("assignments", filter=Q(assignments__holds_place=True))
+    return not Prompt.objects.annotate(held=held).exclude(held=F("taken")).exists()
+
+
+def test_the_least_rated_prompts_go_first_up_to_each_quota(owner):
+    study = opened_study(owner, prompts=6, judges_per_prompt=2, quota=3)
+    for expected in ({0: 9, 1: 9}, {1: 18}, {1: 9, 2: 9}, {2: 18}):
+        assert SimulatedJudge(study).finish().heading == "You have finished"
+        assert ratings_an_item() == expected
+    assert "Nothing is left to rate" in SimulatedJudge(study).html
+
+
+def test_nobody_is_told_finished_while_a_page_may_come_back(owner):
+    study = opened_study(owner, prompts=2, judges_per_prompt=1)
+    slow = SimulatedJudge(study)
+    quick = SimulatedJudge(study).finish()
+    assert quick.heading == "Nothing is free just now"
+    let_leases_lapse()
+    assert quick.resume().heading == slow.heading
+    assert quick.finish().heading == "You have finished"
+
+
+def test_a_judge_waits_for_a_batch_that_is_still_loading(owner):
+    study = opened_study(owner, prompts=1)
+    batch, preview = create_batch(study=study, kind="outputs", name="b.csv", content=outputs_csv(2))
+    start_batch(batch=batch, preview=preview)
+    judge = SimulatedJudge(study).finish()
+    assert judge.heading == "More pages are on their way"
+    run_jobs()
+    assert judge.resume().heading == "prompt 1"
+
+
+def test_a_late_submit_is_kept_as_surplus(owner):
+    study = opened_study(owner, prompts=1, judges_per_prompt=1)
+    slow = SimulatedJudge(study)
+    let_leases_lapse()
+    SimulatedJudge(study).finish()
+    assert slow.rate().heading == "You have finished"
+    assert ratings_an_item() == {2: 3}
+    assert list(Assignment.objects.order_by("pk").values_list("holds_place", flat=True)) == [
+        False,
+        True,
+    ]
+    assert counters_are_true()
+
+
+def test_a_judge_gets_a_lapsed_page_again_if_it_is_still_free(owner):
+    study = opened_study(owner, prompts=1, judges_per_prompt=1)
+    slow = SimulatedJudge(study)
+    let_leases_lapse()
+    SimulatedJudge(study)
+    let_leases_lapse()
+    address = slow.address
+    assert slow.resume().address == address
+    slow.finish()
+    assert Assignment.objects.get(holds_place=True).judge.pseudonym == "J001"
+
+
+def test_excluding_a_judge_reopens_their_places_and_can_be_undone(owner):
+    study = opened_study(owner, prompts=2, judges_per_prompt=1)
+    first = SimulatedJudge(study).finish().row
+    exclusions.exclude_judge(judge=first, actor=owner, reason="answered at random")
+    SimulatedJudge(study).finish()
+    assert ratings_an_item() == {1: 6}
+    exclusions.reinstate_judge(judge=first, actor=owner)
+    assert ratings_an_item() == {2: 6}
+    assert set(Prompt.objects.values_list("taken", flat=True)) == {1}
+    assert [event.text for event in study.events.all()][1:] == [
+        "Excluded judge J001. Reason: answered at random",
+        "Reinstated judge J001.",
+    ]
+
+
+def test_a_system_added_later_gets_its_full_number_of_judges(owner):
+    study = opened_study(owner, prompts=2, judges_per_prompt=1, quota=1)
+    SimulatedJudge(study).finish()
+    load(study, outputs_csv(2, system="beta"))
+    assert study.prompt_count == 3
+    SimulatedJudge(study).finish()
+    SimulatedJudge(study).finish()
+    assert ratings_an_item() == {1: 12}
+
+
+def test_limiting_judges_later_puts_leases_on_pages_already_out(owner):
+    study = opened_study(owner, prompts=1)
+    SimulatedJudge(study)
+    change_study(study=study, actor=owner, settings={"judges_per_prompt": 1}, reason="budget")
+    assert Assignment.objects.get().expires_at
+
+
+def test_an_excluded_item_leaves_the_page_but_not_one_already_shown(owner):
+    study = opened_study(owner, prompts=1)
+    early = SimulatedJudge(study)
+    exclusions.exclude_item(item=Item.objects.first(), actor=owner, reason="garbled")
+    assert len(SimulatedJudge(study).texts) == 2
+    early.finish()
+    assert Rating.objects.count() == 3
+
+
+def test_finding_the_next_page_sorts_nothing(owner):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL prefers a scan for a table this small")
+    study = opened_study(owner)
+    plan = unrated_prompts(study, SimulatedJudge(study).row).order_by("taken", "lot")[:1].explain()
+    assert "least_rated_first" in plan
+    assert "SCAN" not in plan
+    assert "TEMP B-TREE" not in plan
+
+
+@pytest.mark.django_db(transaction=True)
+def test_fifty_judges_at_once_fill_a_study_exactly(owner):
+    study = opened_study(owner, prompts=40, judges_per_prompt=5)
+    tokens = [f"token {number}" for number in range(50)]
+    judges = [join(invitation=open_link(study), token=token) for token in tokens]
+
+    def work(number):
+        chance = random.Random(number)
+        try:
+            for _ in range(2000):
+                with turn(study.key, tokens[number]) as (setup, judge):
+                    step = resume(setup, judge)
+                while isinstance(step, Page):
+                    if number % 3 == 0 and chance.random() < 0.5:
+                        let_leases_lapse(judge=judges[number])
+                        return "left"
+                    with turn(study.key, tokens[number]) as (setup, judge):
+                        page = find_assignment(judge, step.assignment.number, lock=True)
+                        step = submit(setup, judge, page, Answers({(n, 0): 3 for n in range(3)}))
+                if step == Pause.ENDED:
+                    return "finished"
+                time.sleep(0.2)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(50) as pool:
+        endings = Counter(pool.map(work, range(50)))
+    assert endings.keys() == {"left", "finished"}
+    assert ratings_an_item() == {5: 120}
+    assert counters_are_true()

@@ -14,7 +14,6 @@ from judging.models import Job
 logger = logging.getLogger(__name__)
 
 TASK_NAME = "evalsite.run_job"
-UNFINISHED = (Job.State.QUEUED, Job.State.RUNNING)
 STOPPED = (Job.State.FAILED, Job.State.CANCELLED)
 
 
@@ -41,9 +40,13 @@ def retry(jobs: QuerySet[Job]) -> None:
 
 def cancel(jobs: QuerySet[Job]) -> None:
     """A running job stops at its next report of progress, and stores nothing."""
-    jobs.filter(state__in=UNFINISHED).update(
-        state=Job.State.CANCELLED, done=0, note="", finished_at=timezone.now()
+    jobs.filter(state__in=Job.OUTSTANDING).update(
+        state=Job.State.CANCELLED, done=0, note="", error="", finished_at=timezone.now()
     )
+
+
+def fail(jobs: QuerySet[Job], cause: str) -> None:
+    jobs.update(state=Job.State.FAILED, error=cause, done=0, note="", finished_at=timezone.now())
 
 
 def send_on_commit(job_ids: Sequence[int]) -> None:

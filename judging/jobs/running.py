@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from judging.jobs.kinds import HANDLERS
+from judging.jobs.queue import fail
 from judging.models import Job
 from judging.tables.errors import TableError
 from paraphraser.errors import ParaphraserError
@@ -81,10 +82,6 @@ def work(job: Job, mine: QuerySet[Job]) -> None:
             raise JobLost
         if callable(outcome):
             outcome()
-
-
-def fail(jobs: QuerySet[Job], cause: str) -> None:
-    jobs.update(state=Job.State.FAILED, error=cause, done=0, note="", finished_at=timezone.now())
 
 
 @contextmanager

@@ -1,1 +1,91 @@
-urlpatterns: list = []
+from django.contrib.auth import views as auth
+from django.urls import include, path, reverse_lazy
+
+from judging.web import (
+    accounts,
+    batches,
+    checks,
+    downloads,
+    items,
+    joining,
+    links,
+    monitoring,
+    preview,
+    rating,
+    studies,
+)
+
+for_judges = [
+    path("rate/<slug:key>/<int:number>", rating.page, name="page"),
+    path("rate/<slug:key>/", rating.rate, name="rate"),
+    path("rate/<slug:key>/<int:number>/back", rating.back, name="back"),
+    path("rate/<slug:key>/instructions", rating.instructions, name="instructions"),
+    path("rate/<slug:key>/withdraw", rating.withdraw, name="withdraw"),
+    path("join/<slug:token>", joining.entry, name="join"),
+]
+
+for_accounts = [
+    path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("enter/<int:user_id>/<str:token>", accounts.enter, name="enter"),
+    path(
+        "welcome/<uidb64>/<token>",
+        auth.PasswordResetConfirmView.as_view(
+            template_name="accounts/welcome.html",
+            success_url=reverse_lazy("studies"),
+            post_reset_login=True,
+            post_reset_login_backend=accounts.MODEL_BACKEND,
+        ),
+        name="welcome",
+    ),
+    path("account/", accounts.account, name="account"),
+    path(
+        "account/password/",
+        auth.PasswordChangeView.as_view(
+            template_name="accounts/password.html", success_url=reverse_lazy("account")
+        ),
+        name="password",
+    ),
+]
+
+for_one_study = [
+    path("", studies.overview, name="study"),
+    path("settings/", studies.study_settings, name="settings"),
+    path("open", studies.open_study, name="open"),
+    path("close", studies.close_study, name="close"),
+    path("copy", studies.copy_study, name="copy"),
+    path("delete", studies.delete_study, name="delete"),
+    path("team/", studies.team, name="team"),
+    path("team/member", studies.set_member, name="member"),
+    path("batches/new/", batches.new_batch, name="new-batch"),
+    path("batches/<int:batch_id>/", batches.preview, name="batch"),
+    path("batches/<int:batch_id>/confirm", batches.confirm, name="confirm-batch"),
+    path("batches/<int:batch_id>/discard", batches.discard, name="discard-batch"),
+    path("batches/<int:batch_id>/retry", batches.retry, name="retry-batch"),
+    path("batches/<int:batch_id>/cancel", batches.cancel, name="cancel-batch"),
+    path("items/", items.items, name="items"),
+    path("items/<int:item_id>/exclusion", items.set_exclusion, name="item-exclusion"),
+    path("items/remove", items.remove_outputs, name="remove-outputs"),
+    path("preview/", preview.preview_entry, name="preview"),
+    path("preview/<int:done>", preview.preview_page, name="preview-page"),
+    path("checks/", checks.checks, name="checks"),
+    path("checks/propose", checks.propose, name="propose-checks"),
+    path("checks/<int:prompt_id>", checks.decide, name="decide-check"),
+    path("links/", links.links, name="links"),
+    path("links/open", links.new_open_link, name="new-open-link"),
+    path("links/personal", links.new_personal_links, name="new-personal-links"),
+    path("links/<int:invitation_id>/revoke", links.revoke, name="revoke-link"),
+    path("judges/", monitoring.live, name="judges"),
+    path("judges/erase", monitoring.erase, name="erase-judge"),
+    path("judges/<slug:pseudonym>/exclusion", monitoring.set_exclusion, name="judge-exclusion"),
+    path("judges/<slug:pseudonym>/link", links.resume_link, name="resume-link"),
+    path("lists/<slug:name>.csv", downloads.download_list, name="list"),
+]
+
+urlpatterns = [
+    *for_judges,
+    *for_accounts,
+    path("", studies.study_list, name="studies"),
+    path("studies/new/", studies.new_study, name="new-study"),
+    path("studies/<int:study_id>/", include(for_one_study)),
+]

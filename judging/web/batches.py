@@ -1,0 +1,172 @@
+"""Loading a batch: the form, the preview, and the buttons on a running one."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from judging.jobs import queue
+from judging.jobs.batches import start_batch
+from judging.models import Batch, Study
+from judging.services import batches
+from judging.services.members import Role
+from judging.web.access import SignedInRequest, study_action, study_page
+from paraphraser.methods import DEFAULT_METHOD, METHODS, options_of
+from paraphraser.methods.base import Option
+
+LINES_SHOWN = 100
+
+
+class SampleForm(forms.Form):
+    sample_size = forms.IntegerField(
+        label="Prompts to draw at random",
+        required=False,
+        min_value=1,
+        help_text="Leave empty to load them all.",
+    )
+    seed = forms.IntegerField(
+        initial=1, min_value=0, help_text="The same seed draws the same prompts."
+    )
+
+
+class BatchForm(SampleForm):
+    kind = forms.ChoiceField(label="What to load", choices=Batch.Kind, widget=forms.RadioSelect)
+    pasted = forms.CharField(
+        label="Paste it here",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 7, "dir": "auto"}),
+    )
+    file = forms.FileField(
+        label="Or upload a file", required=False, help_text="txt, CSV, TSV, xlsx or JSON Lines."
+    )
+    methods = forms.MultipleChoiceField(
+        choices=[(name, name) for name in METHODS],
+        initial=[DEFAULT_METHOD],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="neural is ours. The other two are the methods of Dobó and of Darbinyan.",
+    )
+    top = forms.IntegerField(label="Paraphrases from each method", initial=3)
+    system = forms.CharField(
+        label="System name",
+        required=False,
+        max_length=batches.LONGEST_NAME,
+        help_text="For rows that name no system. Leave empty to use the file's name.",
+    )
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.options = {
+            method: [option for option in options_of(method) if not option.local_only]
+            for method in METHODS
+        }
+        for method, options in self.options.items():
+            for option in options:
+                self.fields[f"{method}-{option.name}"] = option_field(option)
+
+    def option_groups(self) -> dict[str, list[forms.BoundField]]:
+        return {
+            method: [self[f"{method}-{option.name}"] for option in options]
+            for method, options in self.options.items()
+            if options
+        }
+
+    def clean(self) -> None:
+        given = bool(self.cleaned_data.get("pasted", "").strip()) + bool(
+            self.cleaned_data.get("file")
+        )
+        if given != 1 and not self.errors:
+            raise ValidationError(
+                "Either paste the text or choose a file" + (", not both." if given else ".")
+            )
+
+    def batch_arguments(self) -> dict[str, Any]:
+        data, file = self.cleaned_data, self.cleaned_data["file"]
+        methods = {
+            method: {
+                option.name: text
+                for option in self.options[method]
+                if (text := data[f"{method}-{option.name}"])
+            }
+            for method in data["methods"]
+        }
+        return {
+            "name": file.name if file else "pasted text",
+            "content": file.read() if file else data["pasted"].encode(),
+            "methods": methods,
+        } | {name: data[name] for name in ("kind", "system", "top", "sample_size", "seed")}
+
+
+def option_field(option: Option) -> forms.Field:
+    return forms.CharField(
+        label=option.name.replace("_", " ").capitalize(),
+        initial=option.default,
+        help_text=option.help,
+        required=False,
+        widget=forms.Select(choices=[(c, c) for c in option.choices]) if option.choices else None,
+    )
+
+
+@study_page(Role.EDITOR)
+def new_batch(request: SignedInRequest, study: Study) -> HttpResponse:
+    compounds = study.material == Study.Material.COMPOUNDS
+    form = BatchForm(initial={"kind": Batch.Kind.COMPOUNDS if compounds else Batch.Kind.OUTPUTS})
+    if request.method == "POST" and (form := BatchForm(request.POST, request.FILES)).is_valid():
+        try:
+            batch, _ = batches.create_batch(study=study, **form.batch_arguments())
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+        else:
+            return redirect("batch", study.pk, batch.pk)
+    return render(request, "batches/new.html", {"study": study, "form": form})
+
+
+@study_page(Role.EDITOR)
+def preview(request: SignedInRequest, study: Study, batch_id: int) -> HttpResponse:
+    batch = get_object_or_404(study.batches, pk=batch_id)
+    if batch.confirmed_at:
+        return redirect("study", study.pk)
+    form = SampleForm(initial={"sample_size": batch.sample_size, "seed": batch.seed})
+    if request.method == "POST" and (form := SampleForm(request.POST)).is_valid():
+        try:
+            batches.resample(batch=batch, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            return redirect("batch", study.pk, batch.pk)
+    found = batches.preview_of(Batch.objects.get(pk=batch.pk) if form.errors else batch)
+    context = {
+        "study": study,
+        "batch": batch,
+        "preview": found,
+        "form": form,
+        "shown": f":{LINES_SHOWN}" if "all" not in request.GET else ":",
+        "cut": "all" not in request.GET
+        and max(map(len, (found.refused, found.duplicates))) > LINES_SHOWN,
+    }
+    return render(request, "batches/preview.html", context)
+
+
+@study_action("study")
+def confirm(request: SignedInRequest, study: Study, batch_id: int) -> None:
+    batch = get_object_or_404(study.batches, pk=batch_id)
+    if not batch.confirmed_at:
+        start_batch(batch=batch, preview=batches.preview_of(batch))
+
+
+@study_action("study")
+def discard(request: SignedInRequest, study: Study, batch_id: int) -> None:
+    study.batches.filter(pk=batch_id, confirmed_at=None).delete()
+
+
+@study_action("study")
+def retry(request: SignedInRequest, study: Study, batch_id: int) -> None:
+    queue.retry(get_object_or_404(study.batches.only("pk"), pk=batch_id).jobs.all())
+
+
+@study_action("study")
+def cancel(request: SignedInRequest, study: Study, batch_id: int) -> None:
+    queue.cancel(get_object_or_404(study.batches.only("pk"), pk=batch_id).jobs.all())

@@ -1,0 +1,82 @@
+"""Setting up practice pages and hidden checks."""
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from judging.models import Item, Prompt, Study
+from judging.services import known_answers
+from judging.services.known_answers import KnownItem, expected_text
+from judging.services.members import Role
+from judging.services.studies import KNOWN_ANSWER_ROLES
+from judging.web.access import SignedInRequest, study_action, study_page
+
+
+class PageForm(forms.Form):
+    role = forms.ChoiceField(
+        label="Kind of page",
+        widget=forms.RadioSelect,
+        initial=Prompt.Role.PRACTICE,
+        choices=[
+            (Prompt.Role.PRACTICE, "Practice: comes first, and shows the expected answers"),
+            (Prompt.Role.CHECK, "Hidden check: looks like any other page"),
+        ],
+    )
+    prompt = forms.CharField(widget=forms.Textarea({"rows": 2, "dir": "auto"}))
+
+
+class ItemForm(forms.Form):
+    text = forms.CharField(widget=forms.Textarea({"rows": 2, "dir": "auto"}))
+    answer = forms.CharField(
+        label="Right answer",
+        required=False,
+        help_text="A point (5), a range (4-5) or a category. Leave empty to accept anything.",
+    )
+    feedback = forms.CharField(required=False, help_text="Shown after a practice page.")
+
+
+ItemForms = forms.formset_factory(ItemForm, extra=3, max_num=10)
+
+
+@study_page(Role.EDITOR)
+def checks(request: SignedInRequest, study: Study) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form, item_forms = PageForm(data), ItemForms(data, prefix="item")
+    if form.is_valid() and item_forms.is_valid():
+        items = [KnownItem(**each.cleaned_data) for each in item_forms if each.cleaned_data]
+        try:
+            known_answers.add_page(
+                study=study, actor=request.user, items=items, **form.cleaned_data
+            )
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            return redirect("checks", study.pk)
+    question = study.questions.all()[0]
+    pages = study.prompts.filter(role__in=KNOWN_ANSWER_ROLES).order_by("pk")
+    context = {
+        "study": study,
+        "question": question,
+        "form": form,
+        "item_forms": item_forms,
+        "pages": [
+            (page, [(item, expected_text(question, item)) for item in page.items.all()])
+            for page in pages.prefetch_related(Prefetch("items", Item.objects.order_by("pk")))
+        ],
+    }
+    return render(request, "studies/checks.html", context)
+
+
+@study_action("checks")
+def propose(request: SignedInRequest, study: Study) -> str:
+    known_answers.propose_checks(study=study, actor=request.user)
+    return "Approve a proposed check only if its mismatch is plainly wrong."
+
+
+@study_action("checks")
+def decide(request: SignedInRequest, study: Study, prompt_id: int) -> None:
+    page = get_object_or_404(study.prompts, pk=prompt_id, role__in=KNOWN_ANSWER_ROLES)
+    action = known_answers.approve if "approve" in request.POST else known_answers.remove_page
+    action(page=page, actor=request.user)

@@ -1,0 +1,56 @@
+"""Looking over what judges will rate."""
+
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from judging.models import Item, Output, Prompt, Study
+from judging.services import exclusions
+from judging.services.outputs import RESULT_ROLES, remove_system
+from judging.web.access import SignedInRequest, study_action, study_page
+
+PROMPTS_A_PAGE = 25
+
+
+@study_page()
+def items(request: SignedInRequest, study: Study) -> HttpResponse:
+    show = request.GET.get("show", "")
+    prompts = study.prompts.filter(role__in=RESULT_ROLES).order_by("pk")
+    if show == "empty":
+        prompts = prompts.filter(role=Prompt.Role.EMPTY)
+    elif show == "doubtful":
+        prompts = prompts.filter(pk__in=Output.objects.filter(doubtful=True).values("prompt"))
+    prompts = prompts.prefetch_related(
+        Prefetch("items", Item.objects.order_by("pk").prefetch_related("outputs")),
+        Prefetch("outputs", Output.objects.filter(item=None), to_attr="missing"),
+    )
+    removable = request.may_edit and study.state == Study.State.DRAFT
+    systems = Output.objects.filter(prompt__study=study).values_list("system", flat=True)
+    context = {
+        "study": study,
+        "show": show,
+        "page": Paginator(prompts, PROMPTS_A_PAGE).get_page(request.GET.get("page")),
+        "systems": systems.order_by("system").distinct() if removable else (),
+    }
+    return render(request, "studies/items.html", context)
+
+
+@study_action("items")
+def set_exclusion(request: SignedInRequest, study: Study, item_id: int) -> HttpResponse:
+    item = get_object_or_404(Item, pk=item_id, prompt__study=study)
+    if "reinstate" in request.POST:
+        exclusions.reinstate_item(item=item, actor=request.user)
+    else:
+        exclusions.exclude_item(
+            item=item, actor=request.user, reason=request.POST.get("reason", "")
+        )
+    anchor = f"prompt-{item.prompt_id}"
+    return redirect(reverse("items", args=[study.pk], query=request.GET, fragment=anchor))
+
+
+@study_action("items")
+def remove_outputs(request: SignedInRequest, study: Study) -> str:
+    remove_system(study=study, system=request.POST.get("system", ""))
+    return "That system's outputs were removed."

@@ -1,0 +1,66 @@
+"""Handing out judge links."""
+
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from judging.models import Invitation, Study
+from judging.services import invitations
+from judging.services.members import Role
+from judging.web.access import SignedInRequest, study_action, study_page
+from judging.web.addresses import absolute_url
+from judging.web.downloads import csv_download
+
+LINKS_A_PAGE = 50
+
+
+def address_of(request: HttpRequest, invitation: Invitation, study: Study) -> str:
+    return absolute_url(request, invitations.path_of(invitation, study))
+
+
+@study_page(Role.EDITOR)
+def links(request: SignedInRequest, study: Study) -> HttpResponse:
+    personal = study.invitations.filter(personal=True).select_related("judge").order_by("pk")
+    if "csv" in request.GET:
+        rows = [
+            (address_of(request, each, study), each.judge and each.judge.pseudonym)
+            for each in personal.filter(revoked=False)
+        ]
+        return csv_download("personal-links", ("link", "judge"), rows)
+    page = Paginator(personal, LINKS_A_PAGE).get_page(request.GET.get("page"))
+    invitation = invitations.open_link(study)
+    context = {
+        "study": study,
+        "invitation": invitation,
+        "link": invitation and address_of(request, invitation, study),
+        "page": page,
+        "personal": [(each, address_of(request, each, study)) for each in page],
+    }
+    return render(request, "studies/links.html", context)
+
+
+@study_action("links")
+def new_open_link(request: SignedInRequest, study: Study) -> None:
+    invitations.ensure_open_link(study=study)
+
+
+@study_action("links")
+def new_personal_links(request: SignedInRequest, study: Study) -> None:
+    count = request.POST.get("count", "")
+    if not count.isdecimal():
+        raise ValidationError("Say how many links you want.")
+    invitations.create_personal_links(study=study, count=int(count[:9]))
+
+
+@study_action("links")
+def resume_link(request: SignedInRequest, study: Study, pseudonym: str) -> str:
+    judge = get_object_or_404(study.judges, pseudonym=pseudonym)
+    invitations.create_invitation(study=study, personal=True, judge=judge)
+    return f"The last personal link lets {judge} resume in any browser. Send it to them alone."
+
+
+@study_action("links")
+def revoke(request: SignedInRequest, study: Study, invitation_id: int) -> str:
+    invitations.revoke(invitation=get_object_or_404(study.invitations, pk=invitation_id))
+    return "That link no longer works."

@@ -1,0 +1,191 @@
+"""A judge's pages, after joining."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from judging.models import Assignment, Judge
+from judging.services import judges, ratings
+from judging.services.assignments import Page, Pause, page_of, pause_for, resume
+from judging.services.known_answers import expected_text
+from judging.services.questions import answer_text
+from judging.services.ratings import Answers, find_assignment, find_judge, turn
+from judging.services.setup import Setup
+from judging.web.answers import page_context, read_answers
+from judging.web.joining import cookie_name, entry_context, token_in
+
+NO_ANSWERS = Answers({})
+
+
+def judge_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def guarded(request: HttpRequest, key: str, **path: Any) -> HttpResponse:
+        try:
+            response = view(request, key, token_in(request, key), **path)
+        except (Judge.DoesNotExist, Assignment.DoesNotExist):
+            response = render(request, "judge/unknown_judge.html", status=404)
+        response["Cache-Control"] = "private, no-store"
+        return response
+
+    return guarded
+
+
+@require_safe
+@judge_view
+def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
+    """Where a judge resumes, waits or ends."""
+    with turn(key, token) as (setup, judge):
+        step = resume(setup, judge)
+    if isinstance(step, Page):
+        return redirect("page", key, step.assignment.number)
+    return draw_pause(request, setup, judge, step)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@judge_view
+def page(request: HttpRequest, key: str, token: str, number: int) -> HttpResponse:
+    if request.method == "POST":
+        return submit(request, key, token, number)
+    setup, judge = find_judge(key, token)
+    assignment = find_assignment(judge, number)
+    if pause_for(setup.study, judge):
+        return redirect("rate", key)
+    if assignment.submitted_at is None:
+        return draw_page(request, setup, judge, page_of(assignment))
+    if assignment.kind == Assignment.Kind.PRACTICE:
+        return draw_feedback(request, setup, assignment)
+    return draw_page(request, setup, judge, page_of(assignment), ratings.stored_answers(assignment))
+
+
+def submit(request: HttpRequest, key: str, token: str, number: int) -> HttpResponse:
+    # Read the body first: a slow connection must not hold the database's write lock.
+    data = request.POST
+    with turn(key, token) as (setup, judge):
+        assignment = find_assignment(judge, number, lock=True)
+        answers, errors = read_answers(data, len(assignment.item_ids), setup.questions)
+        if errors:
+            return draw_page(request, setup, judge, page_of(assignment), answers, errors)
+        try:
+            step = ratings.submit(setup, judge, assignment, answers)
+        except ValidationError as refusal:
+            context = {"study": setup.study, "reasons": refusal.messages}
+            return render(request, "judge/refused.html", context, status=409)
+
+    if assignment.kind == Assignment.Kind.PRACTICE:
+        return redirect("page", key, number)
+    if isinstance(step, Pause):
+        return redirect("rate", key)
+    # The script takes the next page in the same round trip, and sets the address itself.
+    if "X-Next-Page" in request.headers:
+        return draw_page(request, setup, judge, step)
+    return redirect("page", key, step.assignment.number)
+
+
+@require_safe
+@judge_view
+def back(request: HttpRequest, key: str, token: str, number: int) -> HttpResponse:
+    _, judge = find_judge(key, token)
+    earlier = judge.assignments.filter(number__lt=number).exclude(submitted_at=None)
+    previous = earlier.order_by("number").last()
+    return redirect("page", key, previous.number) if previous else redirect("instructions", key)
+
+
+@require_safe
+@judge_view
+def instructions(request: HttpRequest, key: str, token: str) -> HttpResponse:
+    setup, _ = find_judge(key, token)
+    return render(request, "judge/instructions.html", entry_context(setup.study))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@judge_view
+def withdraw(request: HttpRequest, key: str, token: str) -> HttpResponse:
+    setup, judge = find_judge(key, token)
+    if request.method != "POST":
+        return render(request, "judge/withdraw.html", {"study": setup.study})
+    judges.withdraw(judge=judge)
+    response = render(request, "judge/withdrawn.html", {"study": setup.study})
+    response.delete_cookie(cookie_name(key))
+    return response
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Django's CSRF failure view. A judge gets their answers back, with a fresh token."""
+    match = request.resolver_match
+    if match is None or match.url_name != "page":
+        return render(request, "403_csrf.html", status=403)
+    return answers_again(request, **match.kwargs)
+
+
+@judge_view
+def answers_again(request: HttpRequest, key: str, token: str, number: int) -> HttpResponse:
+    setup, judge = find_judge(key, token)
+    assignment = find_assignment(judge, number)
+    answers, _ = read_answers(request.POST, len(assignment.item_ids), setup.questions)
+    response = draw_page(request, setup, judge, page_of(assignment), answers, {"expired": "yes"})
+    response.status_code = 403
+    return response
+
+
+def draw_page(
+    request: HttpRequest,
+    setup: Setup,
+    judge: Judge,
+    shown: Page,
+    answers: Answers = NO_ANSWERS,
+    errors: dict[str, str] | None = None,
+) -> HttpResponse:
+    assignment = shown.assignment
+    done = sum(judge.done.values())
+    home = reverse("rate", args=[setup.study.key])
+    context = page_context(shown.texts, setup.questions, answers, errors or {}) | {
+        "study": setup.study,
+        "prompt": shown.prompt,
+        "home": home,
+        "address": f"{home}{assignment.number}",
+        "judge": judge,
+        "done": str(done),
+        "total": str(max(setup.all_pages, done + (assignment.submitted_at is None))),
+        "practice": assignment.kind == Assignment.Kind.PRACTICE,
+        "revisiting": assignment.submitted_at is not None,
+        "csrf_token": get_token(request),
+    }
+    # Without the request, since no context processor has anything that this page needs.
+    return HttpResponse(render_to_string("judge/page.html", context))
+
+
+def draw_feedback(request: HttpRequest, setup: Setup, assignment: Assignment) -> HttpResponse:
+    question = setup.questions[0]
+    values = ratings.stored_answers(assignment).values
+    rows = [
+        {
+            "item": item,
+            "given": answer_text(question, values[position, 0]),
+            "expected": expected_text(question, item),
+            "right": item.accepts(values[position, 0]),
+        }
+        for position, item in enumerate(ratings.items_of(assignment))
+    ]
+    context = {"study": setup.study, "prompt": assignment.prompt, "rows": rows}
+    return render(request, "judge/feedback.html", context)
+
+
+def draw_pause(request: HttpRequest, setup: Setup, judge: Judge, pause: Pause) -> HttpResponse:
+    code = judges.code_for(setup.study, judge)
+    context = {
+        "study": setup.study,
+        "judge": judge,
+        "pause": pause,
+        "code": code,
+        "completion_link": judges.completion_link(setup.study, code),
+        "may_go_back": judge.done and not pause_for(setup.study, judge),
+    }
+    return render(request, "judge/pause.html", context)

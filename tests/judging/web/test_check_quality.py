@@ -1,0 +1,110 @@
+import pytest
+from django.core.exceptions import ValidationError
+from judging.reports.study import study_table
+
+from judging.models import Item, Prompt, Rating
+from judging.services import known_answers, monitoring
+from judging.services.exclusions import reinstate_judge
+from judging.services.known_answers import KnownItem
+from judging.services.questions import QuestionSpec
+from judging.services.studies import open_study
+from tests.studies import SimulatedJudge, draft_study, load
+
+PAID = {"platform": "prolific", "completion_code": "DONE1", "failed_checks_code": "FAIL1"}
+
+
+def study_with_checks(owner, prompts=4, **settings):
+    study = draft_study(owner, prompts, **settings)
+    for name in ("one", "two"):
+        items = [KnownItem("plainly wrong", "1-2"), KnownItem("filler")]
+        known_answers.add_page(study=study, actor=owner, role="check", prompt=name, items=items)
+    return open_study(study=study, actor=owner)
+
+
+def attentive(text):
+    return 1 if "wrong" in text else 4
+
+
+def test_checks_and_repeats_are_shown_but_stay_out_of_the_results(owner):
+    study = study_with_checks(owner, repeats=2)
+    judge = SimulatedJudge(study)
+    assert "0 of 8 done" in judge.html
+    assert judge.finish(attentive).row.done == {"main": 4, "check": 2, "repeat": 2}
+    assert len(study_table(study, study.questions.get()).ratings) == 4 * 3
+    [record] = monitoring.judge_records([judge.row])
+    assert (record.checks_passed, record.checks_taken) == (2, 2)
+    pattern = monitoring.answer_patterns(study, [judge.row])[judge.row.pk]
+    assert (pattern.repeats_same, pattern.repeats_compared) == (6, 6)
+    assert pattern.straight_lining
+
+
+def test_failing_the_checks_gives_its_own_code_and_a_logged_exclusion(owner):
+    study = study_with_checks(owner, judges_per_prompt=1, **PAID)
+    judge = SimulatedJudge(study, "?PROLIFIC_PID=a").finish(5)
+    assert "cc=FAIL1" in judge.html
+    assert "Failed 2 of the hidden checks; the plan allows 1" in study.events.last().text
+    assert not Prompt.objects.filter(taken__gt=0).exists()
+    assert Rating.objects.filter(kind="main").exists()
+    reinstate_judge(judge=judge.row, actor=owner)
+    assert "cc=DONE1" in judge.resume().html
+
+
+def test_one_slip_is_allowed(owner):
+    judge = SimulatedJudge(study_with_checks(owner))
+    slips = iter([5, 1])
+    judge.finish(lambda text: next(slips) if "wrong" in text else 3)
+    assert (judge.row.state, judge.row.exclusion) == ("finished", "")
+
+
+def test_practice_comes_first_and_gives_feedback(owner):
+    study = draft_study(owner)
+    items = [KnownItem("a cake that eats apples", "1", "Cakes do not eat.")]
+    known_answers.add_page(
+        study=study, actor=owner, role="practice", prompt="apple cake", items=items
+    )
+    judge = SimulatedJudge(open_study(study=study, actor=owner))
+    assert judge.heading == "apple cake"
+    assert "Cakes do not eat" not in judge.html
+    assert "We expected <bdi>1</bdi>" in judge.rate(5).html
+    assert "Cakes do not eat" in judge.html
+    assert "1 of 4 done" in judge.resume().html
+
+
+@pytest.mark.parametrize(("scale", "expected"), [("dobo", (1, 2)), ("darbinyan", (3, 3))])
+def test_a_proposed_mismatch_reaches_judges_only_once_approved(owner, scale, expected):
+    study = draft_study(owner, prompts=0, questions=[QuestionSpec(scale)])
+    load(study, b"prompt,text\nsteel frame,be made of\ncity dweller,live in\n", kind="phrases")
+    proposed = known_answers.propose_checks(study=study, actor=owner)
+    mismatches = Item.objects.filter(prompt__in=proposed)
+    assert {(item.expected_low, item.expected_high) for item in mismatches} == {expected}
+    assert mismatches.filter(text__startswith="a frame that lives in").exists()
+    study = open_study(study=study, actor=owner)
+    assert SimulatedJudge(study).finish(3).row.done == {"main": 2}
+    known_answers.approve(page=proposed[0], actor=owner)
+    assert SimulatedJudge(study).finish(3).row.done == {"main": 2, "check": 1}
+
+
+@pytest.mark.parametrize("answer", ["6", "0-2", "good"])
+def test_a_right_answer_must_be_on_the_scale(owner, answer):
+    with pytest.raises(ValidationError, match="between 1 and 5"):
+        known_answers.add_page(
+            study=draft_study(owner),
+            actor=owner,
+            role="check",
+            prompt="p",
+            items=[KnownItem("t", answer)],
+        )
+    assert not Prompt.objects.filter(role="check").exists()
+
+
+def test_the_live_page_shows_progress_and_needs_a_reason_to_exclude(owner, researcher):
+    study = study_with_checks(owner, judges_per_prompt=3)
+    for _ in range(2):
+        SimulatedJudge(study).finish(attentive)
+    page = researcher.get(f"/studies/{study.pk}/judges/").text
+    assert "8 of 12 pages" in page
+    assert "left at the recent pace" in page
+    assert page.count("straight-lining") == 2
+    address = f"/studies/{study.pk}/judges/J001/exclusion"
+    assert "Give a reason" in researcher.post(address, {"reason": " "}, follow=True).text
+    assert "4 of 12 pages" in researcher.post(address, {"reason": "bot"}, follow=True).text

@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from judging.models import Assignment, Item, Job, Judge, Prompt, Study
-from judging.services import places
+from judging.models import Assignment, Job, Judge, Prompt, Study
+from judging.services import places, sql
 from judging.services.exclusions import exclude_judge
 from judging.services.setup import Setup
 
@@ -17,6 +17,26 @@ Kind = Assignment.Kind
 
 # Checks and repeats come at least this often, since a judge may stop long before the study ends.
 WIDEST_GAP = 10
+
+# A study's prompts that a judge has not rated, each with any lapsed page of theirs.
+UNRATED = """
+    SELECT prompt.id, prompt.text, own.id FROM judging_prompt prompt
+    LEFT JOIN judging_assignment own
+        ON own.judge_id = %s AND own.prompt_id = prompt.id AND own.kind = 'main'
+    WHERE prompt.study_id = %s AND prompt.role = 'rated' AND own.submitted_at IS NULL
+"""
+# Reads the first rows of an index, so the size of the study does not matter.
+LEAST_RATED = f"{UNRATED} AND prompt.taken < %s ORDER BY prompt.taken, prompt.lot LIMIT 1"
+ANY_LEASED = f"""
+    {UNRATED} AND prompt.id IN
+        (SELECT prompt_id FROM judging_assignment WHERE expires_at IS NOT NULL)
+    LIMIT 1
+"""
+TEXTS = """
+    SELECT item.id, item.text, prompt.text FROM judging_item item
+    JOIN judging_prompt prompt ON prompt.id = item.prompt_id WHERE prompt.id = %s
+"""
+ITEMS = "SELECT id, text FROM judging_item WHERE prompt_id = %s AND exclusion = ''"
 
 
 class Pause(StrEnum):
@@ -37,9 +57,9 @@ class Page:
 
 
 def page_of(assignment: Assignment) -> Page:
-    rows = Item.objects.filter(pk__in=assignment.item_ids).values_list("pk", "text", "prompt__text")
-    texts = {pk: text for pk, text, _ in rows}
-    return Page(assignment, rows[0][2], [texts[pk] for pk in assignment.item_ids])
+    rows = sql.fetch(TEXTS, assignment.prompt_id)
+    texts = {item_id: text for item_id, text, _ in rows}
+    return Page(assignment, rows[0][2], [texts[item_id] for item_id in assignment.item_ids])
 
 
 def pause_for(study: Study, judge: Judge) -> Pause | None:
@@ -88,7 +108,7 @@ def next_page(setup: Setup, judge: Judge) -> Page | Pause:
         or main_page(setup, judge)
         or side_page(setup, judge, last_call=True)
     )
-    return page or reason_to_wait(setup, judge) or finish(setup, judge)
+    return page or reason_to_wait(setup, judge) or finish(judge)
 
 
 def main_page(setup: Setup, judge: Judge) -> Page | None:
@@ -100,9 +120,9 @@ def main_page(setup: Setup, judge: Judge) -> Page | None:
         found = take_least_rated(study, judge)
     if found is None:
         return None
-    prompt_id, text, lapsed_before = found
-    if lapsed_before:
-        return renew(study, judge.assignments.get(prompt_id=prompt_id, kind=Kind.MAIN))
+    prompt_id, text, lapsed_id = found
+    if lapsed_id:
+        return renew(study, judge.assignments.get(pk=lapsed_id))
     return assign(study, judge, Kind.MAIN, prompt_id, text)
 
 
@@ -110,27 +130,12 @@ def quota_met(study: Study, judge: Judge) -> bool:
     return study.quota is not None and judge.done.get(Kind.MAIN, 0) >= study.quota
 
 
-def unrated_prompts(study: Study, judge: Judge | None) -> QuerySet[Prompt]:
-    prompts = Prompt.objects.filter(study_id=study.pk, role=Prompt.Role.RATED)
-    return (
-        prompts.exclude(Exists(own_pages(judge).exclude(submitted_at=None))) if judge else prompts
-    )
-
-
-def own_pages(judge: Judge) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(judge_id=judge.pk, prompt_id=OuterRef("pk"), kind=Kind.MAIN)
-
-
-def take_least_rated(study: Study, judge: Judge) -> tuple[int, str, bool] | None:
-    """Reads the first rows of an index, so the size of the study does not matter."""
-    free = (
-        places.with_a_free_place(study, unrated_prompts(study, judge))
-        .order_by("taken", "lot")
-        .values_list("pk", "text", Exists(own_pages(judge)))
-    )
+def take_least_rated(study: Study, judge: Judge) -> tuple[Any, ...] | None:
+    parameters = (judge.pk, study.pk, places.places_of(study))
     # Judges who ask at the same moment pass over each other's prompts, if there are any others.
-    found = free.select_for_update(skip_locked=True, no_key=True).first() or free.first()
-    return found if found and places.take_place(study, found[0]) else None
+    unlocked = sql.fetch(LEAST_RATED + sql.locking("prompt", skip_locked=True), *parameters)
+    found = unlocked or sql.fetch(LEAST_RATED, *parameters)
+    return found[0] if found and places.take_place(study, found[0][0]) else None
 
 
 def side_page(setup: Setup, judge: Judge, *, last_call: bool) -> Page | None:
@@ -169,12 +174,12 @@ def side_page(setup: Setup, judge: Judge, *, last_call: bool) -> Page | None:
 
 
 def assign(study: Study, judge: Judge, kind: str, prompt_id: int, text: str) -> Page:
-    items = list(Item.objects.filter(prompt_id=prompt_id, exclusion="").values_list("pk", "text"))
+    items = sql.fetch(ITEMS, prompt_id)
     secrets.SystemRandom().shuffle(items)
     judge.last_page += 1
     judge.state = Judge.State.WORKING
-    assignment = Assignment.objects.create(
-        judge=judge,
+    assignment = Assignment(
+        judge_id=judge.pk,
         prompt_id=prompt_id,
         kind=kind,
         number=judge.last_page,
@@ -182,6 +187,7 @@ def assign(study: Study, judge: Judge, kind: str, prompt_id: int, text: str) -> 
         holds_place=kind == Kind.MAIN,
         expires_at=places.lease_end(study) if kind == Kind.MAIN else None,
     )
+    sql.create(assignment)
     return Page(assignment, text, [item_text for _, item_text in items])
 
 
@@ -190,20 +196,18 @@ def reason_to_wait(setup: Setup, judge: Judge) -> Pause | None:
         return None
     if still_loading(setup.study):
         return Pause.LOADING
-    return Pause.HELD_BY_OTHERS if may_come_free(setup.study, judge) else None
+    return Pause.HELD_BY_OTHERS if may_come_free(setup.study, judge.pk) else None
 
 
 def still_loading(study: Study) -> bool:
     return Job.objects.filter(batch__study=study, state__in=Job.OUTSTANDING).exists()
 
 
-def may_come_free(study: Study, judge: Judge | None) -> bool:
-    prompts = unrated_prompts(study, judge)
-    leased = Assignment.objects.filter(expires_at__isnull=False).values("prompt")
+def may_come_free(study: Study, judge_id: int | None) -> bool:
     # Leases first: one that is released between the two queries then shows as a free place.
-    return (
-        prompts.filter(Q(pk__in=leased)).exists()
-        or places.with_a_free_place(study, prompts).exists()
+    return bool(
+        sql.fetch(ANY_LEASED, judge_id, study.pk)
+        or sql.fetch(LEAST_RATED, judge_id, study.pk, places.places_of(study))
     )
 
 
@@ -211,7 +215,7 @@ def work_remains(study: Study) -> bool:
     return still_loading(study) or may_come_free(study, None)
 
 
-def finish(setup: Setup, judge: Judge) -> Pause:
+def finish(judge: Judge) -> Pause:
     if judge.state == Judge.State.WORKING:
         judge.state, judge.finished_at = Judge.State.FINISHED, timezone.now()
     return Pause.ENDED

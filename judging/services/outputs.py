@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
-from django.db.models import Exists, Model, OuterRef
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from judging.models import Assignment, Item, Job, Output, Prompt, Study
 from judging.models.prompts import digest_of, draw_lot
 from judging.services.setup import lock_study, revise
+from judging.services.sql import insert
 from judging.services.studies import judging_began
 
 Role = Prompt.Role
@@ -86,7 +87,7 @@ def slot_of(key: str, system: str, rank: int | None, item: str | None) -> tuple[
     return key, system, rank or item
 
 
-def prompts_with(study: Study, keys: Collection[str]) -> Any:
+def prompts_with(study: Study, keys: Collection[str]) -> QuerySet[Prompt]:
     return Prompt.objects.filter(digest__in=keys, study=study, role__in=RESULT_ROLES)
 
 
@@ -122,14 +123,6 @@ def update_roles(study: Study, prompt_ids: Sequence[int]) -> None:
     gained = prompts.filter(has_item, role=Role.EMPTY).update(role=Role.RATED)
     lost = prompts.filter(~has_item, role=Role.RATED).update(role=Role.EMPTY)
     revise(study, prompt_count=study.prompt_count + gained - lost)
-
-
-def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Several times as fast as bulk_create, which builds a model and compiles SQL for each row."""
-    names = ", ".join(map(connection.ops.quote_name, columns))
-    marks = ", ".join(["%s"] * len(columns))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks})", rows)
 
 
 @transaction.atomic

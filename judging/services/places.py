@@ -9,23 +9,24 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from judging.models import Assignment, Judge, Prompt, Study
 from judging.models.prompts import draw_lot
+from judging.services import sql
 
 RELEASED_AT_ONCE = 500
+NO_LIMIT = 2**31 - 1
 
 
-def with_a_free_place(study: Study, prompts: QuerySet[Prompt]) -> QuerySet[Prompt]:
-    limit = study.judges_per_prompt
-    return prompts if limit is None else prompts.filter(taken__lt=limit)
+def places_of(study: Study) -> int:
+    return study.judges_per_prompt or NO_LIMIT
 
 
 def take_place(study: Study, prompt_id: int) -> bool:
-    prompt = with_a_free_place(study, Prompt.objects.filter(pk=prompt_id))
-    return bool(prompt.update(taken=F("taken") + 1, lot=draw_lot()))
+    statement = "UPDATE judging_prompt SET taken = taken + 1, lot = %s WHERE id = %s AND taken < %s"
+    return bool(sql.execute(statement, draw_lot(), prompt_id, places_of(study)))
 
 
 def lease_end(study: Study) -> datetime | None:

@@ -1,17 +1,17 @@
 """A judge's turn: one transaction that stores a page of ratings and finds the next page."""
 
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.db.models import F
+from django.db import connection, transaction
 from django.utils import timezone
 
 from judging.models import Assignment, Item, Judge, Rating, Study
 from judging.models.access import token_digest
-from judging.services import places
+from judging.services import places, sql
 from judging.services.assignments import (
     Page,
     Pause,
@@ -23,6 +23,19 @@ from judging.services.assignments import (
 from judging.services.setup import Setup, setup_of
 
 Kind = Assignment.Kind
+
+JUDGE = """
+    SELECT judge.*, study.revision FROM judging_judge judge
+    JOIN judging_study study ON study.id = judge.study_id
+    WHERE judge.token_digest = %s AND study.key = %s
+"""
+ASSIGNMENT = "SELECT * FROM judging_assignment page WHERE judge_id = %s AND number = %s"
+OR_REPLACE_ANSWER = """
+    ON CONFLICT (judge_id, item_id, question_id, kind)
+    DO UPDATE SET value = excluded.value, at = excluded.at
+"""
+# SQLite makes a second writer sleep and try again, for longer each time. A lock wakes it at once.
+SQLITE_WRITER = threading.Lock()
 
 # {(the item's position on the page, the question's position): a value, or None for "can't judge"}
 Values = Mapping[tuple[int, int], int | None]
@@ -37,25 +50,27 @@ class Answers:
 
 def find_judge(key: str, token: str, *, lock: bool = False) -> tuple[Setup, Judge]:
     """Raises Judge.DoesNotExist unless `token` stands for a judge of the study with this key."""
-    judges = Judge.objects.annotate(revision=F("study__revision"))
-    if lock:
-        judges = judges.select_for_update(of=("self",), no_key=True)
-    judge = judges.get(token_digest=token_digest(token), study__key=key)
-    return setup_of(key, judge.revision), judge
+    statement = JUDGE + sql.locking("judge") * lock
+    for judge in Judge.objects.raw(statement, [token_digest(token), key]):
+        return setup_of(key, vars(judge)["revision"]), judge
+    raise Judge.DoesNotExist
 
 
 @contextmanager
 def turn(key: str, token: str) -> Iterator[tuple[Setup, Judge]]:
     """A judge does one thing at a time, however many tabs or retries they have going."""
-    with transaction.atomic():
+    in_line = SQLITE_WRITER if connection.vendor == "sqlite" else nullcontext()
+    with in_line, transaction.atomic():
         setup, judge = find_judge(key, token, lock=True)
         yield setup, judge
-        judge.save(update_fields=["state", "done", "last_page", "finished_at"])
+        sql.update(judge, "state", "done", "last_page", "finished_at")
 
 
 def find_assignment(judge: Judge, number: int, *, lock: bool = False) -> Assignment:
-    assignments = Assignment.objects.select_for_update(no_key=True) if lock else Assignment.objects
-    return assignments.get(judge_id=judge.pk, number=number)
+    if not 1 <= number <= judge.last_page:
+        raise Assignment.DoesNotExist
+    statement = ASSIGNMENT + sql.locking("page") * lock
+    return Assignment.objects.raw(statement, [judge.pk, number])[0]
 
 
 def submit(setup: Setup, judge: Judge, assignment: Assignment, answers: Answers) -> Page | Pause:
@@ -70,17 +85,8 @@ def submit(setup: Setup, judge: Judge, assignment: Assignment, answers: Answers)
     assignment.comment, assignment.suggestion = answers.comment, answers.suggestion
     if first_time:
         complete(study, judge, assignment, answers.values)
-    assignment.save(
-        update_fields=[
-            "comment",
-            "suggestion",
-            "submitted_at",
-            "seconds",
-            "passed",
-            "holds_place",
-            "expires_at",
-        ]
-    )
+    completion = ("submitted_at", "seconds", "passed", "holds_place", "expires_at")
+    sql.update(assignment, "comment", "suggestion", *completion)
     store_ratings(setup, assignment, answers.values)
     if first_time and assignment.kind == Kind.CHECK and not assignment.passed:
         apply_check_rule(study, judge)
@@ -106,27 +112,20 @@ def items_of(assignment: Assignment) -> list[Item]:
 
 
 def store_ratings(setup: Setup, assignment: Assignment, values: Values) -> None:
-    ratings = [
-        Rating(
-            judge_id=assignment.judge_id,
-            assignment_id=assignment.pk,
-            item_id=item_id,
-            question_id=question.pk,
-            kind=assignment.kind,
-            value=values[position, question.position],
-            low=question.low,
-            high=question.high,
-            seconds=(assignment.seconds or 0) / len(values),
-        )
-        for position, item_id in enumerate(assignment.item_ids)
+    page = (
+        assignment.judge_id,
+        assignment.pk,
+        assignment.kind,
+        connection.ops.adapt_datetimefield_value(timezone.now()),
+        (assignment.seconds or 0) / len(values),
+    )
+    rows = [
+        (*page, item_id, question.pk, question.low, question.high, values[item, question.position])
+        for item, item_id in enumerate(assignment.item_ids)
         for question in setup.questions
     ]
-    Rating.objects.bulk_create(
-        ratings,
-        update_conflicts=True,
-        unique_fields=["judge", "item", "question", "kind"],
-        update_fields=["value", "at"],
-    )
+    columns = "judge_id assignment_id kind at seconds item_id question_id low high value"
+    sql.insert(Rating, columns.split(), rows, OR_REPLACE_ANSWER)
 
 
 def stored_answers(assignment: Assignment) -> Answers:

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from judging.jobs.batches import start_batch
 from judging.models import Assignment, Item, Prompt, Rating
-from judging.services import exclusions
-from judging.services.assignments import Page, Pause, resume, unrated_prompts
+from judging.services import exclusions, sql
+from judging.services.assignments import LEAST_RATED, Page, Pause, resume
 from judging.services.batches import create_batch
 from judging.services.invitations import open_link
 from judging.services.judges import join
@@ -135,7 +135,7 @@ def test_finding_the_next_page_sorts_nothing(owner):
     if connection.vendor != "sqlite":
         pytest.skip("PostgreSQL prefers a scan for a table this small")
     study = opened_study(owner)
-    plan = unrated_prompts(study, SimulatedJudge(study).row).order_by("taken", "lot")[:1].explain()
+    plan = str(sql.fetch(f"EXPLAIN QUERY PLAN {LEAST_RATED}", 1, study.pk, 5))
     assert "least_rated_first" in plan
     assert "SCAN" not in plan
     assert "TEMP B-TREE" not in plan

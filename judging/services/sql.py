@@ -1,0 +1,61 @@
+"""Plain SQL for the two paths where speed matters: a judge's turn, and loading outputs.
+
+The ORM takes about ten times as long to build one of these statements as the database takes to
+run it, and on SQLite it would do so while holding the only write lock.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Model
+
+
+def locking(table: str, *, skip_locked: bool = False) -> str:
+    """The end of a SELECT that locks its rows. An SQLite transaction has locked them all."""
+    if not connection.features.has_select_for_update:
+        return ""
+    return " " + connection.ops.for_update_sql(skip_locked=skip_locked, of=(table,), no_key=True)
+
+
+def fetch(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return cursor.fetchall()
+
+
+def execute(statement: str, *parameters: Any) -> int:
+    """The number of rows changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return cursor.rowcount
+
+
+def insert(
+    model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]], ending: str = ""
+) -> None:
+    """The values must be ones that the database driver takes as they are."""
+    names = ", ".join(f'"{column}"' for column in columns)
+    marks = ", ".join(["%s"] * len(columns))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks}) {ending}", rows
+        )
+
+
+def create(row: Model) -> None:
+    """Like `save` on a new row, but the row does not learn its id."""
+    columns = [field.attname for field in row._meta.concrete_fields if not field.primary_key]
+    insert(type(row), columns, [stored_values(row, columns)])
+
+
+def update(row: Model, *columns: str) -> None:
+    changes = ", ".join(f'"{column}" = %s' for column in columns)
+    statement = f"UPDATE {row._meta.db_table} SET {changes} WHERE id = %s"
+    execute(statement, *stored_values(row, columns), row.pk)
+
+
+def stored_values(row: Model, columns: Sequence[str]) -> list[Any]:
+    database = connections[DEFAULT_DB_ALIAS]
+    fields: list[Any] = [row._meta.get_field(column) for column in columns]
+    return [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]

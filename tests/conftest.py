@@ -17,3 +17,14 @@ def research_data():
     if not folder.is_dir():
         pytest.skip("third-party data sets are absent: set EVALSITE_RESEARCH_DATA to their folder")
     return folder
+
+
+@pytest.fixture
+def owner(django_user_model):
+    return django_user_model.objects.create_user("owner", password="a long password")
+
+
+@pytest.fixture
+def researcher(client, owner):
+    client.force_login(owner, backend="django.contrib.auth.backends.ModelBackend")
+    return client

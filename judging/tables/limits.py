@@ -9,6 +9,7 @@ MAX_CELLS = 30_000_000
 MAX_TEXT_LENGTH = 20_000
 MAX_SYSTEM_LENGTH = 200
 MAX_RANK = 1_000_000
+MAX_SCORE = 10**12
 MAX_CATEGORIES = 1_000
 # A set of labels is a bit mask in a float, whose whole numbers are exact up to 2 ** 53.
 MAX_COMBINED_LABELS = 52

@@ -1,0 +1,126 @@
+"""From a list of answers to items and the outputs behind them."""
+
+import numpy as np
+import pandas as pd
+
+from judging.tables.cells import is_missing, read_numbers
+from judging.tables.errors import TableError, quoted_list
+from judging.tables.limits import MAX_RANK
+from judging.tables.rows import Sheet
+
+ONLY_SYSTEM = "system"
+
+
+def numbered(answers: pd.DataFrame, columns: list[str]) -> np.ndarray:
+    """A number for each distinct combination, in order of first appearance."""
+    return answers.groupby(columns, sort=False, observed=True, dropna=False).ngroup().to_numpy()
+
+
+def with_output_numbers(answers: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+    """Read `rank` and `system_score`, and number each pair of system and rank as `source`."""
+    for name, option in (("rank", "--rank"), ("system_score", "--system-score")):
+        column = answers[name].array
+        numbers = read_numbers(column.categories, sheet.decimal_comma)
+        if name == "rank":
+            numbers = {t: n for t, n in numbers.items() if n.is_integer() and 1 <= n <= MAX_RANK}
+        wrong = [text for text in column.categories if text not in numbers and not is_missing(text)]
+        if wrong:
+            raise TableError(
+                f"The {name.replace('_', ' ')} column has {quoted_list(wrong, 5)} on "
+                f"{sheet.place(answers['row'][column.isin(wrong)])}, where it needs "
+                f"{'whole numbers from 1' if name == 'rank' else 'plain numbers'}. Correct them, "
+                f"name another column with {option}, or leave it out with --ignore.",
+                name,
+            )
+        values = np.array([numbers.get(text, np.nan) for text in column.categories])
+        answers = answers.assign(**{name: values[column.codes]})
+    has_output = (answers["system"] != "") | answers[["rank", "system_score"]].notna().any(axis=1)
+    return answers.assign(source=np.where(has_output, numbered(answers, ["system", "rank"]), -1))
+
+
+def copied_ratings(answers: pd.DataFrame) -> np.ndarray:
+    """The rows that only list an item's ratings again, under another system or rank."""
+    shared = answers.groupby("item")["source"].transform("nunique") > 1
+    rows = answers[shared & (answers["item"] >= 0)]
+    rating = pd.util.hash_pandas_object(rows[["judge", "value", "answered"]], index=False)
+    # A sum of hashes is the same for the same ratings in any order.
+    listings = (
+        rating.groupby([rows["item"], rows["source"]], sort=False).sum().reset_index(name="all")
+    )
+    copies = listings[listings.duplicated(["item", "all"])]
+    pairs = pd.MultiIndex.from_frame(rows[["item", "source"]])
+    copied = rows.index[pairs.isin(pd.MultiIndex.from_frame(copies[["item", "source"]]))]
+    return answers.index.isin(copied)
+
+
+def key_with_outputs(answers: pd.DataFrame, key: list[str]) -> list[str]:
+    """Add system and rank to the key where "item 7" is really a prompt that each system answered.
+
+    It stays one item only where every system's listing has the very same ratings.
+    """
+    answers = answers.assign(item=numbered(answers, key))
+    distinct = answers if key == ["prompt"] else answers[~copied_ratings(answers)]
+    if distinct.groupby("item")["source"].nunique().max() <= 1:
+        return key
+    return key + [name for name in ("system", "rank") if answers[name].nunique() > 1]
+
+
+def with_items(answers: pd.DataFrame, key: list[str], has_text: bool) -> pd.DataFrame:
+    """Number the items, with -1 where a row has no text and no rating."""
+    named = [(answers[name] != "") for name in (["text"] if has_text else key)]
+    is_item = answers["answered"] | np.logical_or.reduce(named)
+    items = np.full(len(answers), -1)
+    items[is_item] = numbered(answers[is_item], key)
+    return answers.assign(item=items)
+
+
+def with_prompts(answers: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+    """Without a prompt column, the first of several key columns groups the items."""
+    names = [name for name in key if name not in ("system", "rank", "text")]
+    if (answers["prompt"] != "").any() or len(key) < 2 or not names:
+        return answers
+    if answers[names[0]].nunique() >= answers["item"].nunique():
+        return answers
+    return answers.assign(prompt=answers[names[0]])
+
+
+def list_items(answers: pd.DataFrame, key: list[str], has_text: bool) -> pd.DataFrame:
+    first = answers[answers["item"] >= 0].drop_duplicates("item")
+    prompts = first["prompt"].astype(str)
+    parts = [name for name in key if len(key) == 1 or not first[name].equals(first["prompt"])]
+    columns = [
+        first[name].map("rank {:g}".format) if name == "rank" else first[name].astype(str)
+        for name in (["text"] if has_text else parts or key)
+    ]
+    texts = pd.Series(
+        [" · ".join(filter(None, row)) for row in zip(*columns, strict=True)], dtype=str
+    )
+    items = pd.DataFrame({"prompt": prompts.mask(prompts == "").array, "text": texts})
+    if items["prompt"].isna().all() and (answers["source"] >= 0).any():
+        items["prompt"] = items["text"]
+    return items
+
+
+def list_outputs(answers: pd.DataFrame, items: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+    identity = ["source", "prompt", "item"]
+    given = answers[answers["source"] >= 0]
+    scored = given.dropna(subset="system_score").drop_duplicates([*identity, "system_score"])
+    if (clashing := scored.duplicated(identity, keep=False)).any():
+        raise TableError(
+            f"One output has different system scores on {sheet.place(scored['row'][clashing])}. "
+            "Correct them, give --item the columns that tell the outputs apart, or leave the "
+            "column out with --ignore.",
+            "item",
+        )
+    first = pd.concat([scored, given]).drop_duplicates(identity).sort_index()
+    item = first["item"].to_numpy()
+    prompts = np.where(item >= 0, items["prompt"].to_numpy()[item], first["prompt"].to_numpy())
+    return pd.DataFrame(
+        {
+            "system": first["system"].astype(str).replace("", ONLY_SYSTEM).array,
+            "prompt": pd.array(prompts, dtype="str"),
+            "rank": first["rank"].to_numpy(),
+            "system_score": first["system_score"].to_numpy(),
+            "item": item,
+        }
+    )

@@ -1,0 +1,144 @@
+"""Telling the columns that hold ratings from those that only stand beside them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from judging.tables.errors import TableError, quoted, quoted_list
+from judging.tables.layouts.grid import Grid
+from judging.tables.points import read_points
+
+SUMMARY = r"mean|average|avg|median|mode|sum|total|sd|std|stdev|variance|majority|consensus"
+BESIDE_RATINGS = re.compile(
+    rf"(.* )?({SUMMARY}|gold|comments?|notes?|remarks?|feedback|age|gender|sex|consent|e ?mail"
+    r"|time|timestamp|date|duration|seconds|(created|updated) at)"
+    rf"( (score|rating|label|vote|address|standard|\d+))?|({SUMMARY}|gold|attention) \w+"
+    r"|list|group|batch|block|order|position|trial|condition|index|n|count|min|max|agreement"
+)
+ABOUT_THE_JUDGE = re.compile(
+    r"\b(your (age|gender|sex|name|level|(native|first) language|english|nationality|education)"
+    r"|how old are you|are you a native|native speaker\W*$|(you|i) consent|agree to (take|partic)"
+    r"|attention check|any (other |further )?(comments|feedback))",
+    re.IGNORECASE,
+)
+CRITERIA = re.compile(
+    r"fluency|adequacy|coherence|grammaticality|relevance|naturalness|informativeness|consistency"
+    r"|accuracy|faithfulness|clarity|readability|simplicity|correctness|helpfulness|repetition"
+)
+# A survey's main question is taken to be the one that this share of its columns open with.
+MAIN_QUESTION_SHARE = 0.7
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def usable(grid: Grid, taken: set[int]) -> list[int]:
+    """The columns that hold something, and are not known to hold anything else."""
+    return [
+        column
+        for column in grid.columns
+        if column not in taken and column not in grid.aside and grid.sample(column)
+    ]
+
+
+def without_asides(grid: Grid, columns: list[int]) -> list[int]:
+    """Leave out summaries, timings and questions about the judge, going by their names."""
+
+    def is_aside(column: int) -> bool:
+        name = re.sub(r"^Answer\.", "", grid.names[column])
+        words = words_of(name)
+        if len(words) <= 3 and (found := BESIDE_RATINGS.fullmatch(" ".join(words))):
+            # In a matrix of compounds, "ice age" is an item, where "judge age" is not.
+            return not (
+                found[1] and " " in name and found[2] not in SUMMARY and words[0] not in WHO
+            )
+        return bool(ABOUT_THE_JUDGE.search(grid.wording(column)))
+
+    return [column for column in columns if not is_aside(column)]
+
+
+WHO = ("judge", "rater", "annotator", "participant", "your", "start", "end", "completion", "lead")
+
+
+def for_question(grid: Grid, columns: list[int], question: str) -> list[int]:
+    """The columns of one question, where a matrix asks several about each item."""
+    texts = {n: f"{grid.names[n]} {grid.wording(n)}".casefold() for n in columns}
+    if question:
+        if chosen := [column for column in columns if question.casefold() in texts[column]]:
+            return chosen
+        raise TableError(
+            f"--question is {quoted(question)}, but no column's name or wording has those words. "
+            f"The columns are {grid.listed(columns)}.",
+            "question",
+        )
+    mentioned = [set(CRITERIA.findall(text)) for text in texts.values()]
+    everywhere = set.intersection(*mentioned) if mentioned else set()
+    criteria = Counter(word for words in mentioned for word in words - everywhere)
+    if len(criteria) > 1 and 2 * criteria.total() > len(columns):
+        raise TableError(
+            f"The columns answer different questions: {quoted_list(list(criteria))}. "
+            f"Choose one, as in --question {next(iter(criteria))}.",
+            "question",
+        )
+    return columns
+
+
+def numeric(grid: Grid, columns: Sequence[int]) -> dict[int, np.ndarray]:
+    """The numbers in each column that holds mostly numbers."""
+    samples = {column: grid.sample(column) for column in columns}
+    points = read_points({cell for cells in samples.values() for cell in cells}, True)
+    numbers = {
+        n: [points[cell] for cell in cells if cell in points] for n, cells in samples.items()
+    }
+    return {n: np.array(found) for n, found in numbers.items() if 2 * len(found) > len(samples[n])}
+
+
+def alike(grid: Grid, columns: list[int]) -> list[int]:
+    """The larger group of columns on one scale: of numbers, or of the same labels."""
+    numbers = numeric(grid, columns)
+    words = {n: [cell.casefold() for cell in grid.sample(n)] for n in columns if n not in numbers}
+    spread = Counter(word for cells in words.values() for word in set(cells))
+    labelled = [
+        column
+        for column, cells in words.items()
+        if 2 * sum(spread[cell] > 1 for cell in cells) > len(cells)
+    ]
+    if len(labelled) > len(numbers):
+        # A short label that one column alone uses is still a rating.
+        lone = [n for n, cells in words.items() if any(spread[cell] > 1 for cell in cells)]
+        return sorted({*labelled, *lone})
+    return on_one_range(numbers)
+
+
+def on_one_range(numbers: dict[int, np.ndarray]) -> list[int]:
+    """Leave out a column, such as an age, that mostly runs far above the others' scale."""
+    if len(numbers) < 3:
+        return list(numbers)
+    high = np.quantile([values.max() for values in numbers.values()], 0.75, method="lower")
+    if high > 100:
+        return list(numbers)
+    far = max(2 * high, 7) if high <= 11 else 200
+
+    def is_off_scale(values: np.ndarray) -> bool:
+        above = values[values > high]
+        # One value many times over is a code for missing, which is questioned later.
+        return values.max() > far and len(set(above)) > 1 and len(above) >= 0.4 * len(values)
+
+    return [column for column, values in numbers.items() if not is_off_scale(values)]
+
+
+def of_main_question(grid: Grid, columns: list[int]) -> list[int]:
+    """Leave out a survey's other questions, where most columns open with the same words."""
+    if not grid.wordings or len(columns) < 5:
+        return columns
+    openings = {
+        column: tuple(word for word in words_of(grid.wording(column)) if not word.isdigit())[:3]
+        for column in columns
+    }
+    opening, count = Counter(openings.values()).most_common(1)[0]
+    if len(opening) < 3 or count < MAIN_QUESTION_SHARE * len(columns):
+        return columns
+    return [column for column in columns if openings[column] == opening]

@@ -1,0 +1,37 @@
+"""The table of ratings as SPSS and R want it: a row for each item, a column for each judge."""
+
+import numpy as np
+import pandas as pd
+
+from judging.tables.answers import UNKNOWN_JUDGE
+from judging.tables.errors import TableError
+from judging.tables.limits import MAX_CELLS
+from judging.tables.table import RatingsTable
+from judging.tables.tidy import written_scores
+from judging.tables.writing import Table, write_csv
+
+
+def write_matrix(table: RatingsTable) -> bytes:
+    return write_csv(*matrix_rows(table))
+
+
+def matrix_rows(table: RatingsTable) -> Table:
+    """Ratings by unknown judges fill columns of their own, from the left."""
+    ratings = table.ratings.dropna(subset="score").sort_values(["item", "score"])
+    judges = ratings["judge"].astype("str")
+    columns, names = pd.factorize(judges, sort=True)
+    slots = ratings[judges.isna()].groupby("item").cumcount().to_numpy()
+    columns[columns < 0] = len(names) + slots
+    header = [*names, *(f"{UNKNOWN_JUDGE}{slot + 1}" for slot in np.unique(slots))]
+    if len(table.items) * len(header) > MAX_CELLS:
+        raise TableError(
+            f"A matrix of {len(table.items):,} items by {len(header):,} judges is past the limit "
+            f"of {MAX_CELLS:,} cells. Use the CSV file with one rating a row."
+        )
+    cells = np.full((len(table.items), len(header)), None, dtype=object)
+    cells[ratings["item"], columns] = written_scores(ratings["score"], table.scale).to_numpy()
+    rows = zip(table.items["prompt"], table.items["text"], cells, strict=True)
+    return (
+        ["item", "prompt", "text", *header],
+        ((item, prompt, text, *scores) for item, (prompt, text, scores) in enumerate(rows, 1)),
+    )

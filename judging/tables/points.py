@@ -1,0 +1,105 @@
+"""Scores written with words: "4 - Good", "Strongly agree", a list of categories."""
+
+import json
+import re
+from collections.abc import Collection, Iterable
+
+from judging.tables.cells import read_numbers, text_of
+
+NUMBER = r"[+\-−]?\d+(?:[.,]\d+)?"
+LABELLED = (
+    re.compile(rf"\(?(?P<number>{NUMBER})\s*[-–—=:.)(]\s*(?P<label>[^\W\d_].*?)\)?", re.DOTALL),
+    re.compile(rf"(?P<number>{NUMBER})\s+(?P<label>[^\W\d_]\D*)"),
+    re.compile(rf"(?P<label>[^\W\d_]\D*?)\s*\((?P<number>{NUMBER})\)"),
+)
+CANT_JUDGE = re.compile(r"(i )?(can['’]?t|cannot|can not) judge", re.IGNORECASE)
+NEUTRAL = "neither agree nor disagree|neutral|undecided"
+# Worded scales whose order is beyond doubt, shortest first. A point may have several wordings.
+LADDERS = (
+    ("strongly disagree", "disagree", NEUTRAL, "agree", "strongly agree"),
+    ("strongly disagree", "somewhat disagree", NEUTRAL, "somewhat agree", "strongly agree"),
+    (
+        *("strongly disagree", "disagree", "somewhat disagree|slightly disagree"),
+        NEUTRAL,
+        *("somewhat agree|slightly agree", "agree", "strongly agree"),
+    ),
+    ("very poor|very bad", "poor|bad", "fair|average|acceptable|ok|neutral", "good", "very good"),
+    ("terrible|bad|very poor", "poor", "fair|average", "good", "excellent"),
+    ("poor", "fair", "good", "very good", "excellent"),
+)
+SEPARATORS = ("|", ";", ",")
+
+
+def folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """The number and the words of "4 - Good" or "Good (4)"."""
+    for pattern in LABELLED:
+        if parts := pattern.fullmatch(text):
+            return parts["number"], parts["label"]
+    return text, ""
+
+
+def read_points(texts: Iterable[str], decimal_comma: bool) -> dict[str, float]:
+    """The number that each text stands for, where it has one."""
+    bare = {text: split_label(unwrapped(text))[0] for text in texts}
+    numbers = read_numbers(bare.values(), decimal_comma)
+    return {text: numbers[number] for text, number in bare.items() if number in numbers}
+
+
+def known_ladder(texts: Collection[str]) -> list[str]:
+    """The labels, in order, of a usual worded scale that has all of these. Else none."""
+    words = {folded(unwrapped(text)) for text in texts}
+    for ladder in LADDERS:
+        points = [point.split("|") for point in ladder]
+        used = [[word for word in point if word in words] for point in points]
+        if len(words) > 2 and sum(map(bool, used)) == len(words):
+            return [(found or point)[0] for found, point in zip(used, points, strict=True)]
+    return []
+
+
+def json_list(text: str) -> list[str] | None:
+    """The entries of `["a", "b"]`, `{"choices": ["a", "b"]}` or `[{"rating": 4}]`."""
+    if not text.startswith(("[", "{")):
+        return None
+    try:
+        return entries_of(json.loads(text))
+    except (ValueError, RecursionError):
+        return None
+
+
+def entries_of(value: object) -> list[str]:
+    if isinstance(value, dict) and len(value) == 1:
+        return entries_of(*value.values())
+    if not isinstance(value, list):
+        return [text_of(value)]
+    # A list within the list is one path through a taxonomy.
+    return [" > ".join(entries_of(entry)) for entry in value]
+
+
+def unwrapped(text: str) -> str:
+    entries = json_list(text)
+    return entries[0] if entries and len(entries) == 1 else text
+
+
+def label_separator(texts: Collection[str], expected: bool) -> str:
+    """What stands between the labels of one answer, if anything does.
+
+    Unless several labels are `expected`, "a, b" counts only where "a" and "b" also occur alone.
+    """
+    alone = {folded(text) for text in texts}
+    for separator in SEPARATORS:
+        for text in texts:
+            parts = {folded(part) for part in text.split(separator)}
+            if len(parts) > 1 and json_list(text) is None and (expected or parts <= alone):
+                return separator
+    return ""
+
+
+def labels_in(text: str, separator: str) -> list[str]:
+    entries = json_list(text)
+    if entries is None:
+        entries = text.split(separator) if separator else [text]
+    return [entry.strip() for entry in entries if entry.strip()]

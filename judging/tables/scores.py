@@ -1,0 +1,227 @@
+"""From the texts in the score cells to numbers on a scale."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from judging.tables import points
+from judging.tables.cells import number_text
+from judging.tables.errors import TableError, listed, quoted, quoted_list
+from judging.tables.limits import MAX_CATEGORIES, MAX_COMBINED_LABELS, MAX_SCORE
+from judging.tables.points import folded
+from judging.tables.rows import Sheet
+from judging.tables.scales import ends_of
+from judging.tables.table import Scale
+
+LONGEST_LABELLED_SCALE = 11
+RARE_SHARE = 0.01
+
+
+@dataclass(frozen=True)
+class Written:
+    """The scores as they were written: `counts` has each distinct text, in the file's order."""
+
+    sheet: Sheet
+    answers: pd.DataFrame
+    counts: dict[str, int]
+
+    def cited(self, texts: Collection[str]) -> str:
+        rows = self.answers["row"][self.answers["score"].isin(texts)]
+        return f"{quoted_list(list(texts), 5)} on {self.sheet.place(rows)}"
+
+    def share(self, texts: Iterable[str]) -> float:
+        return sum(self.counts[text] for text in texts) / sum(self.counts.values())
+
+
+def read_scores(
+    written: Written, stated: Scale | None, labels: list[str], notes: list[str]
+) -> tuple[dict[str, float], Scale]:
+    """Each text's score, and the scale. `stated` and `labels` are what is known beforehand."""
+    if stated and stated.kind != "numeric":
+        return read_categories(written, stated, labels, notes)
+    numbers = points.read_points(written.counts, written.sheet.decimal_comma)
+    if not labels and not numbers and (labels := points.known_ladder(written.counts)):
+        notes.append(f"The labels were put in order: {quoted_list(labels)}. --labels changes it.")
+    if labels:
+        stated = stated or Scale("numeric", 1, len(labels))
+        numbers = worded_points(written, stated, labels) | numbers
+    if stated is None and written.share(numbers) <= 0.5 and not mixes_marks(written, numbers):
+        return read_categories(written, None, [], notes)
+    if words := [text for text in written.counts if text not in numbers]:
+        raise TableError(
+            f"Some scores are not {'on the scale' if labels else 'numbers'}: "
+            f"{written.cited(words)}. Correct them, or give --missing if they mean no rating, "
+            "--labels for a worded scale, or --scale nominal or multilabel for categories.",
+            "missing" if numbers else "labels",
+        )
+    if huge := [text for text, number in numbers.items() if abs(number) > MAX_SCORE]:
+        raise TableError(f"Some scores are beyond ±{MAX_SCORE:,}: {written.cited(huge)}.")
+    if stated:
+        check_range(written, numbers, stated)
+    scale = stated or observed_scale(written, numbers, notes)
+    return numbers, replace(scale, labels=tuple(labels) or labels_of(numbers, scale, notes))
+
+
+def mixes_marks(written: Written, numbers: dict[str, float]) -> bool:
+    """Whether most texts are numbers of some kind, though too unclear to read: "1,234"."""
+    unclear = (text for text in written.counts if re.fullmatch(r"\d+,\d{3}", text))
+    return written.share({*numbers, *unclear}) > 0.5
+
+
+def worded_points(written: Written, scale: Scale, labels: list[str]) -> dict[str, float]:
+    values = np.linspace(scale.low, scale.high, len(labels)).tolist()
+    known = dict(zip(map(folded, labels), values, strict=True))
+    words = {text: folded(points.unwrapped(text)) for text in written.counts}
+    return {text: known[word] for text, word in words.items() if word in known}
+
+
+def check_range(written: Written, numbers: dict[str, float], scale: Scale) -> None:
+    if outside := [text for text, n in numbers.items() if not scale.low <= n <= scale.high]:
+        raise TableError(
+            f"Some scores are outside the scale {ends_of(scale)}: {written.cited(outside)}. "
+            "Correct them, widen --scale, or give --missing if they mean no rating.",
+            "scale",
+        )
+
+
+def observed_scale(written: Written, numbers: dict[str, float], notes: list[str]) -> Scale:
+    values = np.unique(list(numbers.values()))
+    low, high = float(values[0]), float(values[-1])
+    if strays := stray_values(values):
+        texts = [text for text, number in numbers.items() if number in strays]
+        usual = values[~np.isin(values, strays)]
+        raise TableError(
+            f"Most scores lie from {number_text(usual[0])} to {number_text(usual[-1])}, but not "
+            f"{written.cited(texts)}. Correct them, give --missing={','.join(texts)} if they mean "
+            f"no rating, or --scale={number_text(low)}-{number_text(high)} if they are right.",
+            "missing",
+        )
+    notes.append(
+        "The file does not state its scale, so it was inferred from the scores. Give --scale "
+        "if it had other ends or the numbers are categories, and --lower-is-better if low is good."
+    )
+    if any(re.fullmatch(r"-?\d*,\d+", text) and not n.is_integer() for text, n in numbers.items()):
+        notes.append("Commas in scores were read as decimal commas.")
+    return Scale("numeric", *usual_ends(low, high))
+
+
+def usual_ends(low: float, high: float) -> tuple[float, float]:
+    """Scales start at 1 or below and sliders run to 100, though judges may avoid the ends."""
+    if low >= 0 and 50 < high <= 100:
+        return 0, 100
+    if low == high:
+        return min(low, 1), max(high, 5)
+    return (min(low, 1) if high <= LONGEST_LABELLED_SCALE else low), high
+
+
+def stray_values(values: np.ndarray) -> list[float]:
+    """The few values far from all others, such as a typed 55, or a 99 for missing, on 1–5."""
+    first, last = main_run(values)
+    plausible = 100 if values[last] > LONGEST_LABELLED_SCALE else 7
+    far = [*values[:first], *values[last + 1 :]]
+    # A scale with the same end on both sides of zero is meant.
+    strays = {v for v in far if not 0 <= v <= plausible and v != 10 and -v not in values}
+    lowest, highest = values[0], values[-1]
+    if lowest in (-1, -9, -99) and highest >= 4 and values[1] >= 0:
+        strays.add(lowest)
+    return sorted(map(float, strays)) if len(strays) <= 3 else []
+
+
+def main_run(values: np.ndarray) -> tuple[int, int]:
+    """Spread out from the middle value until a gap is wider than all that has been crossed."""
+    first = last = (len(values) - 1) // 2
+    while True:
+        reach = max(4.0, values[last] - values[first], abs(values[first]) / 2)
+        below = int(np.searchsorted(values, values[first] - reach, side="right"))
+        above = int(np.searchsorted(values, values[last] + reach, side="left")) - 1
+        if (below, above) == (first, last):
+            return first, last
+        first, last = below, above
+
+
+def labels_of(numbers: dict[str, float], scale: Scale, notes: list[str]) -> tuple[str, ...]:
+    """The words beside the numbers, where the scores were written as "4 - Good"."""
+    if scale.high - scale.low >= LONGEST_LABELLED_SCALE:
+        return ()
+    worded = {text: points.split_label(points.unwrapped(text))[1] for text in numbers}
+    labels = {numbers[text]: label for text, label in worded.items() if label}
+    if not labels:
+        return ()
+    example = next(text for text, label in worded.items() if label)
+    notes.append(
+        f"Scores such as {quoted(example)} were read as their numbers. "
+        "Give --scale nominal if they have no order."
+    )
+    return tuple(labels.get(point, "") for point in np.arange(scale.low, scale.high + 1))
+
+
+def read_categories(
+    written: Written, stated: Scale | None, labels: list[str], notes: list[str]
+) -> tuple[dict[str, float], Scale]:
+    several = stated is not None and stated.kind == "multilabel"
+    # One of the known labels is never split, whatever it has in it.
+    unknown = [text for text in written.counts if text not in labels]
+    separator = points.label_separator(unknown, several) if several or not stated else ""
+    chosen = {text: [text] for text in written.counts}
+    chosen |= {text: points.labels_in(text, separator) for text in unknown}
+    if not stated:
+        several = any(len(found) != 1 for found in chosen.values())
+    elif not several:
+        chosen = {text: found if len(found) == 1 else [text] for text, found in chosen.items()}
+    labels = labels or found_labels(written, chosen, notes)
+    if len(labels) > (most := MAX_COMBINED_LABELS if several else MAX_CATEGORIES):
+        raise TableError(
+            f"The scores hold {len(labels):,} different labels, such as {quoted_list(labels, 3)}, "
+            f"and the limit is {most:,}. If they are not the ratings, give --score.",
+            "score",
+        )
+    exact = {label: position for position, label in enumerate(labels)}
+    loose = {category_key(label): position for label, position in exact.items()}
+    positions = {
+        text: {exact.get(label, loose.get(category_key(label), -1)) for label in found}
+        for text, found in chosen.items()
+    }
+    if strangers := [text for text, found in positions.items() if -1 in found]:
+        raise TableError(f"Some labels are not on the scale: {written.cited(strangers)}.", "labels")
+    if not stated and not several:
+        notes.append(
+            "The scores were read as categories without an order. "
+            "If they have one, list them from worst to best with --labels."
+        )
+    scores = {
+        text: float(sum(1 << position for position in found) if several else min(found))
+        for text, found in positions.items()
+    }
+    return scores, Scale("multilabel" if several else "nominal", labels=tuple(labels))
+
+
+def category_key(label: str) -> str:
+    return re.sub(r"^(\d+)\.0+$", r"\1", folded(label))
+
+
+def found_labels(written: Written, chosen: dict[str, list[str]], notes: list[str]) -> list[str]:
+    """The categories, each in its commonest spelling."""
+    uses: Counter[str] = Counter()
+    for text, found in chosen.items():
+        uses.update(dict.fromkeys(found, written.counts[text]))
+    spelling: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for label, count in uses.most_common():
+        totals[spelling.setdefault(category_key(label), label)] += count
+    if variants := [label for label in uses if label not in totals]:
+        readings = [
+            f"{quoted(text)} as {quoted(spelling[category_key(text)])}" for text in variants
+        ]
+        notes.append(f"Letter case and spacing in labels were ignored: read {listed(readings)}.")
+    rare = {label for label, count in totals.items() if count < RARE_SHARE * totals.total()}
+    if rare and len(totals) <= LONGEST_LABELLED_SCALE:
+        texts = [text for text, found in chosen.items() if rare.intersection(found)]
+        notes.append(
+            f"Rare labels were kept as categories, but may be slips: {written.cited(texts)}. "
+            "--missing leaves them out."
+        )
+    return sorted(totals, key=lambda label: (len(label) if label.isdigit() else 99, folded(label)))

@@ -1,0 +1,70 @@
+"""The table of ratings as one rating a row, in a form that `read_ratings` reads back whole."""
+
+import json
+from collections.abc import Mapping
+
+import pandas as pd
+
+from judging.tables.points import SEPARATORS
+from judging.tables.scales import scale_text
+from judging.tables.table import RatingsTable, Scale
+from judging.tables.writing import Table, write_csv
+
+HEADER = (
+    *("item", "prompt", "text", "system", "rank", "system_score"),
+    *("judge", "score", "cant_judge", "scale", "scale_labels"),
+)
+
+
+def write_ratings(table: RatingsTable) -> bytes:
+    """The same bytes for the same ratings, in whatever order the table has them."""
+    return write_csv(*tidy_rows(table))
+
+
+def write_questions(tables: Mapping[str, RatingsTable]) -> bytes:
+    rows = ((wording, *row) for wording, table in tables.items() for row in tidy_rows(table)[1])
+    return write_csv(("question", *HEADER), rows)
+
+
+def tidy_rows(table: RatingsTable) -> Table:
+    """An item that several outputs share has its ratings listed under each of them.
+
+    An item that nobody rated, and an output that is missing, each have one row without a score.
+    """
+    ratings = table.ratings.assign(judge=table.ratings["judge"].astype("str"))
+    ratings["cant_judge"] = ratings["score"].isna().map({True: 1.0, False: float("nan")})
+    rows = listings(table).merge(ratings, on="item", how="left")
+    rows = rows.sort_values(["listing", "judge", "score"], kind="stable", ignore_index=True)
+    rows["item"] = (rows["item"] + 1).where(rows["item"] >= 0)
+    rows["score"] = written_scores(rows["score"], table.scale)
+    rows["scale"] = scale_text(table.scale)
+    labels = json.dumps(table.scale.labels, ensure_ascii=False) if table.scale.labels else ""
+    rows["scale_labels"] = pd.Series([labels], dtype=object)
+    return HEADER, zip(*(rows[name].tolist() for name in HEADER), strict=True)
+
+
+def listings(table: RatingsTable) -> pd.DataFrame:
+    """A row for each output, and for each item that has none, numbered in `listing`."""
+    items = table.items[["prompt", "text"]].reset_index(drop=True).reset_index(names="item")
+    outputs = table.outputs.reindex(columns=["system", "prompt", "rank", "system_score", "item"])
+    outputs = outputs.astype({"item": int, "system": "str", "prompt": "str"})
+    given = items.merge(outputs.drop(columns="prompt"), on="item", how="left")
+    absent = outputs[outputs["item"] < 0].sort_values(["prompt", "system", "rank"])
+    rows = pd.concat([given.sort_values(["item", "system", "rank"]), absent], ignore_index=True)
+    return rows.reset_index(names="listing")
+
+
+def written_scores(scores: pd.Series, scale: Scale) -> pd.Series:
+    if scale.kind == "numeric":
+        return scores
+    return scores.map(
+        {score: written_label(int(score), scale) for score in scores.dropna().unique()}
+    )
+
+
+def written_label(score: int, scale: Scale) -> str:
+    if scale.kind == "nominal":
+        return scale.labels[score]
+    chosen = [label for position, label in enumerate(scale.labels) if score >> position & 1]
+    plain = not any(mark in label for label in scale.labels for mark in (*SEPARATORS, "[", "{"))
+    return "|".join(chosen) if chosen and plain else json.dumps(chosen, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""Corpora in, an index of who does what to what out."""

@@ -1,0 +1,49 @@
+"""The queries that test a paraphrase: Dobó 4.1.1.9."""
+
+from dataclasses import dataclass
+
+from paraphraser.hits.base import Query
+from paraphraser.language.compound import Compound
+from paraphraser.language.function_words import MODALS, RELATIVE_PRONOUNS
+from paraphraser.language.inflection import is_plural, noun_lemma, plural, verb_form
+from paraphraser.language.sentence import conjugate
+
+
+@dataclass(frozen=True)
+class QueryStyle:
+    inflections: bool
+    pronouns: bool
+    tenses: int
+    wildcards: int
+
+
+def queries(compound: Compound, phrase: str, style: QueryStyle) -> list[Query]:
+    pronouns = [f" {word}" for word in sorted(RELATIVE_PRONOUNS)] if style.pronouns else [""]
+    return [
+        Query(f"{head}{pronoun} {verb}", modifier, style.wildcards)
+        for head in noun_forms(compound.head, style)
+        for pronoun in pronouns
+        for verb in _tenses(phrase, is_plural(head))[: style.tenses]
+        for modifier in noun_forms(compound.modifier, style)
+    ]
+
+
+def noun_forms(noun: str, style: QueryStyle) -> list[str]:
+    return list(dict.fromkeys([noun_lemma(noun), plural(noun)])) if style.inflections else [noun]
+
+
+def _tenses(phrase: str, many: bool) -> list[str]:
+    """Simple present, present continuous, present perfect, simple past and simple future."""
+    verb, space, rest = phrase.partition(" ")
+    if verb in MODALS:
+        return [phrase]
+    past = ("were" if many else "was") if verb == "be" else verb_form(verb, "VBD")
+    forms = [
+        conjugate(verb, plural=many),
+        conjugate(f"be {verb_form(verb, 'VBG')}", plural=many),
+        conjugate(f"have {verb_form(verb, 'VBN')}", plural=many),
+        past,
+        f"will {verb}",
+    ]
+    # "Machines cut" is both present and past, and its pages must not count twice.
+    return [f"{form}{space}{rest}" for form in dict.fromkeys(forms)]

@@ -13,10 +13,11 @@ from django.utils import timezone
 
 import paraphraser
 from judging.jobs.kinds import Outcome, Progress
-from judging.jobs.queue import enqueue, fail
+from judging.jobs.queue import cancel, enqueue, fail, retry
 from judging.models import Batch, Event, Job, Study
 from judging.services.batches import Preview
 from judging.services.outputs import Entry, store_outputs
+from judging.services.setup import revise
 from judging.services.studies import log
 
 # Small enough for judges to start within seconds, and for workers to finish together.
@@ -44,10 +45,24 @@ def start_batch(*, batch: Batch, preview: Preview) -> None:
     with transaction.atomic():
         if Batch.objects.filter(pk=batch.pk, confirmed_at=None).update(confirmed_at=timezone.now()):
             enqueue(jobs)
+            revise(batch.study)
             if batch.study.opened_at:
                 text = f"Added the batch “{batch.name}”, with {preview.prompts:,} prompts."
                 log(batch.study, None, Event.Kind.AMENDED, text)
     batch.refresh_from_db(fields=["confirmed_at"])
+
+
+@transaction.atomic
+def cancel_batch(*, batch: Batch) -> None:
+    """What has been loaded so far stays."""
+    cancel(batch.jobs.all())
+    revise(batch.study)
+
+
+@transaction.atomic
+def retry_batch(*, batch: Batch) -> None:
+    retry(batch.jobs.all())
+    revise(batch.study)
 
 
 def chunks(entries: Sequence[Entry], size: int) -> Iterator[list[Entry]]:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from judging.models import Prompt, Question, Study
+from django.db.models import Sum
+
+from judging.models import Job, Prompt, Question, Study
 from judging.models.prompts import draw_lot
 
 
@@ -14,11 +16,14 @@ class Setup:
     questions: tuple[Question, ...]
     practice_pages: int
     check_pages: int
+    # Compounds still to be paraphrased, so that a judge's total does not creep up page by page.
+    coming_pages: int
 
     @property
     def main_pages(self) -> int:
         """The most that one judge will rate."""
-        return min(self.study.prompt_count, self.study.quota or self.study.prompt_count)
+        prompts = self.study.prompt_count + self.coming_pages
+        return min(prompts, self.study.quota or prompts)
 
     @property
     def all_pages(self) -> int:
@@ -29,11 +34,13 @@ class Setup:
 @lru_cache(maxsize=64)
 def setup_of(key: str, revision: int) -> Setup:
     study = Study.objects.get(key=key)
+    coming = Job.objects.filter(batch__study=study, kind="paraphrase", state__in=Job.OUTSTANDING)
     return Setup(
         study=study,
         questions=tuple(study.questions.all()),
         practice_pages=study.prompts.filter(role=Prompt.Role.PRACTICE).count(),
         check_pages=study.prompts.filter(role=Prompt.Role.CHECK).count(),
+        coming_pages=coming.aggregate(pages=Sum("total", default=0))["pages"],
     )
 
 

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from judging.services import accounts
+from judging.services.addresses import absolute_url
 from judging.web.access import SignedInRequest
-from judging.web.addresses import absolute_url
 
 MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
 

@@ -1,11 +1,7 @@
-"""The site's address, and the visitor's."""
+"""The visitor's address."""
 
 from django.conf import settings
 from django.http import HttpRequest
-
-
-def absolute_url(request: HttpRequest, path: str) -> str:
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
 
 
 def client_address(request: HttpRequest) -> str:

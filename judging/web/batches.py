@@ -7,8 +7,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from judging.jobs import queue
-from judging.jobs.batches import start_batch
+from judging.jobs.batches import cancel_batch, retry_batch, start_batch
 from judging.models import Batch, Study
 from judging.services import batches
 from judging.services.members import Role
@@ -164,9 +163,9 @@ def discard(request: SignedInRequest, study: Study, batch_id: int) -> None:
 
 @study_action("study")
 def retry(request: SignedInRequest, study: Study, batch_id: int) -> None:
-    queue.retry(get_object_or_404(study.batches.only("pk"), pk=batch_id).jobs.all())
+    retry_batch(batch=get_object_or_404(study.batches.defer("content"), pk=batch_id))
 
 
 @study_action("study")
 def cancel(request: SignedInRequest, study: Study, batch_id: int) -> None:
-    queue.cancel(get_object_or_404(study.batches.only("pk"), pk=batch_id).jobs.all())
+    cancel_batch(batch=get_object_or_404(study.batches.defer("content"), pk=batch_id))

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, render
 
 from judging.models import Invitation, Study
 from judging.services import invitations
+from judging.services.addresses import absolute_url
 from judging.services.members import Role
 from judging.web.access import SignedInRequest, study_action, study_page
-from judging.web.addresses import absolute_url
 from judging.web.downloads import csv_download
 
 LINKS_A_PAGE = 50

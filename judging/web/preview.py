@@ -24,9 +24,10 @@ def preview_entry(request: SignedInRequest, study: Study) -> HttpResponse:
 @study_page()
 def preview_page(request: SignedInRequest, study: Study, done: int) -> HttpResponse:
     setup = setup_of(study.key, study.revision)
+    total = setup.practice_pages + min(setup.main_pages, study.prompt_count)
     practice = done < setup.practice_pages
     prompts = study.prompts.filter(role=Prompt.Role.PRACTICE if practice else Prompt.Role.RATED)
-    if done >= setup.practice_pages + setup.main_pages:
+    if done >= total:
         return render(request, "judge/preview_end.html", {"study": study, "preview": True})
     prompt = prompts.order_by("pk")[done if practice else done - setup.practice_pages]
     texts = list(prompt.items.filter(exclusion="").order_by("pk").values_list("text", flat=True))
@@ -42,7 +43,7 @@ def preview_page(request: SignedInRequest, study: Study, done: int) -> HttpRespo
         "prompt": prompt.text,
         "address": request.path,
         "done": done,
-        "total": setup.practice_pages + setup.main_pages,
+        "total": total,
         "practice": practice,
     }
     return render(request, "judge/page.html", context)

@@ -1,5 +1,10 @@
 from django.urls import include, path
 
+from judging.admin import site
+
 urlpatterns = [
     path("", include("judging.web.urls")),
+    path("", include("judging.web.reports")),
+    path("api/", include("judging.api.urls")),
+    path("admin/", site.urls),
 ]

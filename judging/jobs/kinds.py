@@ -19,4 +19,7 @@ class Progress(Protocol):
 HANDLERS = {
     "paraphrase": "judging.jobs.batches.paraphrase_chunk",
     "import": "judging.jobs.batches.import_chunk",
+    "shard": "judging.jobs.shards.count",
+    "report": "judging.jobs.reports.make_report",
+    "paraphrase_request": "judging.jobs.paraphrasing.answer_request",
 }

@@ -1,0 +1,93 @@
+"""A figure with its 95% interval, and the jackknife that gives most of those intervals."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri, stdtrit
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+UPPER_QUANTILE = 0.975
+# Differences below this share of a figure come from floating-point sums, not from the ratings.
+ROUNDING = 1e-9
+UNBOUNDED = (-math.inf, math.inf)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`reason` says why the value is missing or, where there is a value, why its interval is."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+
+def undefined(reason: str) -> Estimate:
+    return Estimate(None, reason=reason)
+
+
+def divide(above: Floats | float, below: Floats | Indices | float) -> Floats:
+    """NaN where the divisor is zero."""
+    return above / np.where(below == 0, np.nan, below)
+
+
+def sum_by(group: Indices, weights: Floats, groups: int) -> Floats:
+    return np.bincount(group, weights, groups).astype(float, copy=False)
+
+
+def mean_by(group: Indices, values: Floats, groups: int) -> Floats:
+    """NaN for a group with no values."""
+    return divide(sum_by(group, values, groups), np.bincount(group, minlength=groups))
+
+
+def squares_by(group: Indices, values: Floats, groups: int) -> Floats:
+    """Each group's sum of squares about its own mean."""
+    return sum_by(group, (values - mean_by(group, values, groups)[group]) ** 2, groups)
+
+
+def t_quantile(sample_size: int) -> float:
+    return float(stdtrit(sample_size - 1, UPPER_QUANTILE))
+
+
+def jackknife(
+    value: float, left_out: Floats, bounds: tuple[float, float] = UNBOUNDED, unit: str = "item"
+) -> Estimate:
+    """Tukey's interval, from the figure as it is with each unit left out in turn."""
+    value, units = float(value), len(left_out)
+    if units < 3:
+        return Estimate(value, reason=f"An interval needs at least three {unit}s.")
+    if not np.isfinite(left_out).all():
+        return Estimate(value, reason=f"There is no interval: the figure rests on one {unit}.")
+    margin = t_quantile(units) * math.sqrt((units - 1) * left_out.var())
+    if margin <= ROUNDING * max(abs(value), 1e-3):
+        return Estimate(value, reason=f"There is no interval: every {unit} gives the same figure.")
+    low, high = max(value - margin, bounds[0]), min(value + margin, bounds[1])
+    return Estimate(value, float(min(low, value)), float(max(high, value)))
+
+
+def mean_over_prompts(
+    values: Floats, prompt: Indices, bounds: tuple[float, float] = UNBOUNDED
+) -> Estimate:
+    """The mean of the values that are not NaN. Its interval resamples whole prompts."""
+    known = ~np.isnan(values)
+    if not known.any():
+        return undefined("Nothing here has been rated.")
+    _, cluster, sizes = np.unique(prompt[known], return_inverse=True, return_counts=True)
+    totals = sum_by(cluster, values[known], len(sizes))
+    left_out = divide(totals.sum() - totals, sizes.sum() - sizes)
+    return jackknife(totals.sum() / sizes.sum(), left_out, bounds, "prompt")
+
+
+def proportion(hits: int, trials: int) -> Estimate:
+    """With Wilson's interval, which stays honest at 0 and 1."""
+    if not trials:
+        return undefined("Nothing here has been rated.")
+    z, share = float(ndtri(UPPER_QUANTILE)), hits / trials
+    centre = (hits + z**2 / 2) / (trials + z**2)
+    margin = z * math.sqrt(hits * (1 - share) + z**2 / 4) / (trials + z**2)
+    return Estimate(share, max(min(centre - margin, share), 0), min(max(centre + margin, share), 1))

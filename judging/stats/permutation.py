@@ -1,0 +1,48 @@
+"""The paired permutation test, and Holm's correction."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from judging.stats.estimate import ROUNDING, Floats
+
+DRAWS = 9_999
+# Up to here there are fewer ways to flip the signs than there would be draws.
+EXACT_UP_TO = 13
+# From here the permutation distribution is as close to normal as the draws could show.
+NORMAL_FROM = 1_000
+SIGNS_OF_BYTE = 2.0 * np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1) - 1
+
+
+def paired_permutation_p(differences: Floats, seed: int) -> float:
+    """Two-sided: how often flipping the differences' signs at random gives so large a sum."""
+    sizes = np.abs(differences)
+    sizes = np.sort(sizes[sizes > ROUNDING])
+    observed = abs(differences.sum()) - ROUNDING * (1 + sizes.sum())
+    if len(sizes) >= NORMAL_FROM:
+        return min(float(2 * ndtr(-observed / np.sqrt((sizes**2).sum()))), 1)
+    if len(sizes) <= EXACT_UP_TO:
+        sums = np.zeros(1)
+        for size in sizes:
+            sums = np.concatenate([sums + size, sums - size])
+        return float((np.abs(sums) >= observed).mean())
+    # One random byte picks the signs of eight differences, whose 256 sums are looked up.
+    tables = np.pad(sizes, (0, -len(sizes) % 8)).reshape(-1, 8) @ SIGNS_OF_BYTE.T
+    picks = np.random.default_rng(seed).integers(0, 256, (len(tables), DRAWS), dtype=np.uint8)
+    sums = np.zeros(DRAWS)
+    for table, pick in zip(tables, picks, strict=True):
+        sums += table.take(pick)
+    return float((1 + (np.abs(sums) >= observed).sum()) / (1 + DRAWS))
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm (1979): p-values that allow for the number of tests made."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty_like(p_values)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def effect_size(differences: Floats) -> float | None:
+    """Cohen's d for pairs: the mean difference in standard deviations of the differences."""
+    sd = differences.std(ddof=1)
+    return float(differences.mean() / sd) if sd > ROUNDING else None

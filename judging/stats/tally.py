@@ -1,0 +1,109 @@
+"""Ratings as arrays, and how often each item got each value."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from judging.stats.estimate import Floats, Indices, Mask, sum_by
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A sparse table of counts. Cell i says that `row[i]` got `values[code[i]]` `count[i]` times.
+
+    Cells are sorted by row, then by value. A row is usually an item.
+    """
+
+    row: Indices
+    code: Indices
+    count: Floats
+    values: Floats
+    rows: int
+
+    def row_sums(self, per_cell: Floats) -> Floats:
+        """For each row, the sum over its ratings."""
+        return sum_by(self.row, self.count * per_cell, self.rows)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return sum_by(self.row, self.count, self.rows)
+
+    @cached_property
+    def margins(self) -> Floats:
+        return sum_by(self.code, self.count, len(self.values))
+
+    def pooled(self) -> "Tally":
+        """All rows as one, with a cell for every value."""
+        codes = np.arange(len(self.values))
+        return Tally(np.zeros_like(codes), codes, self.margins, self.values, 1)
+
+    def shares(self) -> "Tally":
+        return replace(self, count=self.count / self.sizes[self.row])
+
+    def select(self, rows: Mask) -> "Tally":
+        cells = rows[self.row]
+        renumbered = (np.cumsum(rows) - 1)[self.row[cells]]
+        return Tally(renumbered, self.code[cells], self.count[cells], self.values, int(rows.sum()))
+
+    def pairable(self) -> "Tally":
+        """The rows with two ratings or more: the only ones that say anything about agreement."""
+        enough = self.sizes >= 2
+        return self if enough.all() else self.select(enough)
+
+    def cells_of(self, row: Indices, code: Indices) -> Indices:
+        width = len(self.values)
+        return np.searchsorted(self.row * width + self.code, row * width + code)
+
+
+def count_values(row: Indices, code: Indices, values: Floats, rows: int) -> Tally:
+    width = max(len(values), 1)
+    cells, count = np.unique(row * width + code, return_counts=True)
+    return Tally(cells // width, cells % width, count.astype(float), values, rows)
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Rating i is `values[code[i]]`, given to `item[i]` by `judge[i]` (-1 where unknown)."""
+
+    item: Indices
+    judge: Indices
+    code: Indices
+    values: Floats
+    items: int
+    judges: int
+
+    @classmethod
+    def of(cls, item: Indices, judge: Indices, score: Floats, items: int = 0) -> "Ratings":
+        """Scores that are NaN are left out."""
+        given = ~np.isnan(score)
+        values, code = np.unique(score[given], return_inverse=True)
+        items, judges = max(items, int(item.max(initial=-1)) + 1), int(judge.max(initial=-1)) + 1
+        item, judge = item[given].astype(np.intp), judge[given].astype(np.intp)
+        return cls(item, judge, code, values, items, judges)
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    @cached_property
+    def score(self) -> Floats:
+        return self.values[self.code]
+
+    @cached_property
+    def by_item(self) -> Tally:
+        return count_values(self.item, self.code, self.values, self.items)
+
+    @property
+    def judges_known(self) -> bool:
+        return bool((self.judge >= 0).all())
+
+    def select(self, kept: Mask) -> "Ratings":
+        return replace(self, item=self.item[kept], judge=self.judge[kept], code=self.code[kept])
+
+    def pairable(self) -> "Ratings":
+        """The ratings of items that have two or more, with those items renumbered."""
+        enough = self.by_item.sizes >= 2
+        if enough.all():
+            return self
+        kept = self.select(enough[self.item])
+        return replace(kept, item=(np.cumsum(enough) - 1)[kept.item], items=int(enough.sum()))

@@ -1,0 +1,174 @@
+"""The report page, its charts and its downloads, for a study and for an uploaded file alike."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from csp.decorators import csp_replace
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+
+from judging.jobs import queue
+from judging.jobs.reports import PAGE, Source, Targets, job_for, result_of, small_report
+from judging.models import Analysis, Job, Question, Study
+from judging.reports.exports import EXPORTS
+from judging.tables.errors import TableError
+from judging.web.access import SignedInRequest, View, study_page
+
+
+class Choices(forms.Form):
+    question = forms.IntegerField(required=False)
+    job = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+    width = forms.FloatField(required=False)
+    difference = forms.FloatField(required=False)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request for some part of a source's report."""
+
+    request: SignedInRequest
+    source: Source
+    job_id: int | None
+
+    def address(self, view: str, *name: str, **query: Any) -> str:
+        subject = self.source.subject
+        if isinstance(subject, Question):
+            owner = subject.study_id
+        else:
+            owner, view = subject.pk, f"analysis-{view}"
+        wanted = {key: value for key, value in asdict(self.source.targets).items() if value}
+        return reverse(view, args=[owner, *name], query=self.source.query | wanted | query)
+
+    def show(self, status: int = 200, **context: Any) -> HttpResponse:
+        subject = self.source.subject
+        context["report_address"] = self.address("report")
+        if isinstance(subject, Analysis):
+            context["analysis"] = subject
+            return render(self.request, "report/analysis.html", context, status=status)
+        context |= {"study": subject.study, "question": subject}
+        context["questions"] = subject.study.questions.all()
+        return render(self.request, "report/study.html", context, status=status)
+
+    def by_job(self, name: str, address: str, done: Callable[[Job], HttpResponse]) -> HttpResponse:
+        """Waiting follows one job, or the ratings of an open study would keep outrunning it."""
+        job = self.source.jobs(name).filter(pk=self.job_id or 0).first()
+        if job is None:
+            job = job_for(self.source, name)
+            if job.state != Job.State.DONE:
+                return redirect(f"{address}{'&' if '?' in address else '?'}job={job.pk}")
+        if job.state == Job.State.DONE:
+            return done(job)
+        if self.request.method == "POST":
+            queue.retry(Job.objects.filter(pk=job.pk))
+            return redirect(self.request.get_full_path())
+        return self.show(job=job, stopped=job.state in queue.STOPPED)
+
+
+def page(visit: Visit) -> HttpResponse:
+    from judging.reports.as_html import page_body
+
+    source = visit.source
+    downloads = [(export, visit.address("export", name)) for name, export in EXPORTS.items()]
+
+    def stored(job: Job) -> HttpResponse:
+        outdated = job.created_at if job.key != source.key(PAGE) else None
+        return visit.show(body=result_of(job).decode(), downloads=downloads, outdated=outdated)
+
+    if visit.job_id or source.large:
+        return visit.by_job(PAGE, visit.address("report"), stored)
+    body = page_body(small_report(source), lambda name: visit.address("chart", name), source.query)
+    return visit.show(body=body, downloads=downloads)
+
+
+def chart(visit: Visit, name: str) -> HttpResponse:
+    from judging.reports.charts import draw
+    from judging.reports.document import Chart
+    from judging.reports.sections import sections
+
+    # A large report's page carries its charts inside it.
+    if not visit.source.large:
+        report = small_report(visit.source)
+        blocks = (block for section in sections(report, 0) for block in section.blocks)
+        if any(isinstance(block, Chart) and block.name == name for block in blocks):
+            return HttpResponse(draw(name, report), content_type="image/svg+xml")
+    raise Http404
+
+
+def export(visit: Visit, name: str) -> HttpResponse:
+    if name not in EXPORTS:
+        raise Http404
+
+    def download(content: bytes) -> HttpResponse:
+        response = HttpResponse(content, content_type=EXPORTS[name].content_type)
+        attachment = content_disposition_header(True, visit.source.file_name(name))
+        response["Content-Disposition"] = attachment or ""
+        return response
+
+    def stored(job: Job) -> HttpResponse:
+        if visit.job_id and "fetch" not in visit.request.GET:
+            return visit.show(ready=visit.address("export", name, job=job.pk, fetch=1))
+        return download(result_of(job))
+
+    if visit.job_id or visit.source.large:
+        return visit.by_job(name, visit.address("export", name), stored)
+    return download(EXPORTS[name].write(small_report(visit.source)))
+
+
+def serve(
+    view: View, request: SignedInRequest, owner: Study | Analysis, **name: str
+) -> HttpResponse:
+    form = Choices(request.GET)
+    form.is_valid()
+    chosen = form.cleaned_data
+    subject = owner if isinstance(owner, Analysis) else question_of(owner, form)
+    targets = Targets(chosen.get("width"), chosen.get("difference"))
+    visit = Visit(request, Source(subject, targets), chosen.get("job"))
+    try:
+        if form.errors:
+            raise TableError(f"The {next(iter(form.errors))} in this address is not a number.")
+        return view(visit, **name)
+    except TableError as error:
+        return Visit(request, Source(subject), None).show(400, error=error)
+
+
+def question_of(study: Study, form: Choices) -> Question:
+    position = form.cleaned_data.get("question")
+    for question in study.questions.all():
+        if position in (None, question.position):
+            return question
+    raise Http404
+
+
+def of_study(view: View) -> View:
+    return study_page()(lambda request, study, **name: serve(view, request, study, **name))
+
+
+def of_analysis(view: View) -> View:
+    def guarded(request: SignedInRequest, analysis_id: int, **name: str) -> HttpResponse:
+        analysis = get_object_or_404(request.user.analyses.defer("content"), pk=analysis_id)
+        return serve(view, request, analysis, **name)
+
+    return never_cache(login_required(guarded))
+
+
+# matplotlib styles its SVG inline. The picture may do that, and nothing else.
+as_picture = csp_replace({"default-src": ["'none'"], "style-src": ["'unsafe-inline'"]})
+
+urlpatterns = [
+    route
+    for start, guard, family in (
+        ("studies/<int:study_id>/report/", of_study, ""),
+        ("analyze/<int:analysis_id>/report/", of_analysis, "analysis-"),
+    )
+    for route in (
+        path(start, guard(page), name=f"{family}report"),
+        path(f"{start}charts/<slug:name>.svg", as_picture(guard(chart)), name=f"{family}chart"),
+        path(f"{start}export/<slug:name>/", guard(export), name=f"{family}export"),
+    )
+]

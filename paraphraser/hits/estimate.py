@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from paraphraser.hits.base import Query, check_wildcards, sum_over_determiners
 
-CORPUS_WORDS = 10**12
-"""The size of the corpus behind Web 1T, near that of the web which the papers searched."""
+CORPUS_WORDS = 10**13
+"""The power of ten that comes nearest the Yahoo counts in Darbinyan's Tables 3.1 and 5.2."""
 # Queries start with a noun, which a text seldom does without an article.
 PROMPT = "The"
 
 
 class Estimate:
-    label = "a language model's estimate for a trillion words"
+    label = "a language model's estimate for ten trillion words"
     most_wildcards = 1
 
     def counts(self, queries: Sequence[Query]) -> list[int]:

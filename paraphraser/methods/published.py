@@ -25,8 +25,8 @@ def hit_evidence(source: HitSource, counts: Mapping[str, int]) -> dict[str, Any]
 def paraphrase_of(
     compound: Compound, phrase: str, score: float, evidence: Mapping[str, Any]
 ) -> Paraphrase:
-    """It is doubtful if nothing validated it, or only a handful of hits."""
-    doubtful = not score or evidence.get("hits", 0) <= UNSTABLE_COUNT
+    """It is doubtful if it has at most a handful of hits, or is a last resort."""
+    doubtful = not score or evidence.get("hits", 0) <= UNSTABLE_COUNT or "fallback" in evidence
     return Paraphrase(phrase, render(compound, phrase), score, None, doubtful, evidence)
 
 

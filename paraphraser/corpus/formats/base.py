@@ -42,7 +42,7 @@ def well_formed(
 
 
 def whole_number(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,15}", text):
+    if not (text.isdecimal() and len(text) <= 15):
         raise MalformedSentence
     return int(text)
 

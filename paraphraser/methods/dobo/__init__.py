@@ -1,6 +1,7 @@
 """Dobó 2010. The defaults are his final version (6.2)."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from paraphraser.corpus.index import UNSTABLE_COUNT, open_index
@@ -14,6 +15,7 @@ from paraphraser.methods.dobo.search import SUBSTITUTES, Search, candidates
 from paraphraser.methods.dobo.validation import validated
 from paraphraser.methods.published import SHARED_OPTIONS, paraphrase_of, scored_by_hits
 
+FALLBACK_NOTE = "the chosen search found nothing, so this comes from pairs with no cutoff"
 YES_OR_NO = ("yes", "no")
 OPTIONS = (
     Option("search", "triples", ("triples", "pairs"), "whole triples, or two pairs of one phrase"),
@@ -25,6 +27,7 @@ OPTIONS = (
     Option("weights", "mi", WEIGHTS, "the features' weights, for measures other than lin"),
     Option("similar_words", 10, help="how many similar words stand in for a noun"),
     Option("merge", "yes", YES_OR_NO, "rescale substitutes' phrases to follow the nouns' own"),
+    Option("fallback", "yes", YES_OR_NO, "where nothing is found, try pairs with no cutoff"),
     Option("validate", "yes", YES_OR_NO, "rescore by hit counts, dropping phrases with none"),
     Option("inflections", "yes", YES_OR_NO, "query both nouns in the singular and the plural"),
     Option("pronouns", "no", YES_OR_NO, "put that, which or who into the queries"),
@@ -37,13 +40,21 @@ OPTIONS = (
 def paraphrase_many(
     compounds: Sequence[Compound], top: int, **options: Any
 ) -> Iterator[list[Paraphrase]]:
-    index, search, style = open_index(options["index"]), search_of(options), _style(options)
+    index, search, style = open_index(options["index"]), _search(options), _style(options)
     source = _source(options) if options["validate"] == "yes" else None
+    widest = replace(search, pairs=True, cutoff=0)
+    searches = dict.fromkeys([search, widest] if options["fallback"] == "yes" else [search])
 
     def paraphrase(compound: Compound) -> list[Paraphrase]:
-        found = candidates(index, compound, search)
-        best = validated(compound, found, top, source, style) if source else found[:top]
-        return [paraphrase_of(compound, each.phrase, each.score, each.evidence) for each in best]
+        for attempt in searches:
+            found = candidates(index, compound, attempt)
+            if best := validated(compound, found, top, source, style) if source else found[:top]:
+                note = {} if attempt == search else {"fallback": FALLBACK_NOTE}
+                return [
+                    paraphrase_of(compound, each.phrase, each.score, {**note, **each.evidence})
+                    for each in best
+                ]
+        return []
 
     return map(paraphrase, compounds)
 
@@ -55,7 +66,7 @@ def rank(compound: Compound, phrases: Sequence[str], **options: Any) -> list[Par
     return scored_by_hits(compound, phrases, source, counts)
 
 
-def search_of(options: dict[str, Any]) -> Search:
+def _search(options: dict[str, Any]) -> Search:
     return Search(
         pairs=options["search"] == "pairs",
         multiply=options["combine"] == "product",

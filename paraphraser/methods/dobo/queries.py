@@ -16,6 +16,12 @@ class QueryStyle:
     tenses: int
     wildcards: int
 
+    @property
+    def most_queries(self) -> int:
+        """For one phrase, counting a query for each number of wildcards."""
+        nouns, pronouns = 4 if self.inflections else 1, 3 if self.pronouns else 1
+        return nouns * pronouns * self.tenses * (self.wildcards + 1)
+
 
 def queries(compound: Compound, phrase: str, style: QueryStyle) -> list[Query]:
     pronouns = [f" {word}" for word in sorted(RELATIVE_PRONOUNS)] if style.pronouns else [""]

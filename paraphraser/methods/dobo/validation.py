@@ -22,8 +22,7 @@ def validated(
     if not found:
         return []
     heads = source.counts([Query(head) for head in noun_forms(compound.head, style)])
-    # One page can match a query with each number of wildcards, in each tense.
-    ceiling = log1p(sum(heads) * (style.wildcards + 1) * style.tenses)
+    ceiling = log1p(max(heads) * style.most_queries)
     best: list[Candidate] = []
     for start in range(0, len(found), PHRASES_A_REQUEST):
         needed = best[-1].score if len(best) == top else 0

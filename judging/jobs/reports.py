@@ -17,7 +17,7 @@ from django.utils.text import slugify
 
 from judging import __version__
 from judging.jobs.kinds import Progress
-from judging.jobs.queue import UNFINISHED, enqueue_once
+from judging.jobs.queue import enqueue_once
 from judging.models import Analysis, Job, Question
 from judging.reports.exports import EXPORTS
 
@@ -144,13 +144,15 @@ def job_for(source: Source, name: str) -> Job:
     if isinstance(source.subject, Analysis):
         payload["options"] = source.subject.options
     jobs = source.jobs(name)
-    for job in jobs.filter(state__in=UNFINISHED):
+    for job in jobs.filter(state__in=Job.UNFINISHED):
         if job.payload == payload:
             return job
     job = jobs.filter(key=source.key(name)).first()
     if job is None:
         # The newest of the old ones stays, for a reader who is about to fetch it.
-        outdated = jobs.exclude(state__in=UNFINISHED).order_by("-pk").values_list("pk", flat=True)
+        outdated = (
+            jobs.exclude(state__in=Job.UNFINISHED).order_by("-pk").values_list("pk", flat=True)
+        )
         Job.objects.filter(pk__in=list(outdated)[1:]).delete()
         total = len(STEPS) + 2
         job = enqueue_once(key=source.key(name), kind="report", payload=payload, total=total)

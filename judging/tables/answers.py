@@ -86,15 +86,19 @@ def with_spellings_joined(answers: pd.DataFrame, key: list[str], notes: list[str
     identity = list(dict.fromkeys([*key, "judge", "system", "rank"]))
     for name in identity:
         column = answers[name].array
-        first: dict[str, str] = {}
-        joined = [first.setdefault(folded(text), text) for text in column.categories]
+        texts = column.categories.tolist()
+        keys = [folded(text) for text in texts]
         # Two systems' outputs may well differ in nothing but a capital.
-        if len(first) == len(joined) or (name == "text" and answers["system"].nunique() > 1):
+        if len(set(keys)) == len(keys) or (name == "text" and answers["system"].nunique() > 1):
             continue
+        commonest: dict[str, str] = {}
+        for code in np.argsort(-np.bincount(column.codes, minlength=len(texts)), kind="stable"):
+            commonest.setdefault(keys[code], texts[code])
+        joined = [commonest[key] for key in keys]
         changed = answers.assign(**{name: categorical(joined, column.codes)})
         named = answers["answered"] & (answers["judge"] != "")
         if changed[named].duplicated(identity).sum() == answers[named].duplicated(identity).sum():
-            pairs = zip(column.categories, joined, strict=True)
+            pairs = zip(texts, joined, strict=True)
             readings = [f"{quoted(old)} as {quoted(new)}" for old, new in pairs if old != new]
             notes.append(f"Letter case and spacing in names were ignored: read {listed(readings)}.")
             answers = changed

@@ -64,8 +64,12 @@ def is_header_below_title(sheet: Sheet, position: int) -> bool:
 
 def is_word_pair(sheet: Sheet, position: int) -> bool:
     """Whether this row and the next look like "text,book": a modifier and its head."""
-    rows = [[cell for cell in row if cell] for row in sheet.rows[position : position + 2]]
+    rows = [[*filter(has_letters, row)] for row in sheet.rows[position : position + 2]]
     return all(len(row) == 2 and all(cell.isalpha() for cell in row) for row in rows)
+
+
+def has_letters(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
 def unnamed_columns(sheet: Sheet) -> list[int] | None:
@@ -78,9 +82,7 @@ def unnamed_columns(sheet: Sheet) -> list[int] | None:
         for column in range(width)
     }
     worded = [
-        column
-        for column, cells in columns.items()
-        if 2 * sum(any(map(str.isalpha, cell)) for cell in cells) > len(cells)
+        column for column, cells in columns.items() if 2 * sum(map(has_letters, cells)) > len(cells)
     ]
     if not worded:
         return None

@@ -71,6 +71,6 @@ def unnamed_columns(sheet: Sheet) -> tuple[int, list[int]]:
     whole_compounds = 2 * sum(" " in joined(row, [first]) for row in rows) > len(rows)
     third_column = any(joined(row, [first + 2]) for row in rows)
     width = 2 if whole_compounds and not third_column else 3
-    # Without a header, a short row at the top may be a compound that lacks its label.
-    skipped = start if all(sum(map(bool, row)) == 1 for row in sheet.rows[:start]) else 0
-    return skipped, list(range(first, first + width))
+    # Unless a gap sets it off as a title, a short row at the top is a compound without a label.
+    titled = start and sheet.numbers[start] > sheet.numbers[start - 1] + 1
+    return start if titled else 0, list(range(first, first + width))

@@ -121,7 +121,8 @@ def usual_ends(low: float, high: float) -> tuple[float, float]:
 def stray_values(values: np.ndarray) -> list[float]:
     """The few values far from all others, such as a typed 55, or a 99 for missing, on 1–5."""
     first, last = main_run(values)
-    plausible = 100 if values[last] > LONGEST_LABELLED_SCALE else 7
+    slider = values[last] > LONGEST_LABELLED_SCALE or (values[0], values[-1]) == (0, 100)
+    plausible = 100 if slider else 7
     far = [*values[:first], *values[last + 1 :]]
     # A scale with the same end on both sides of zero is meant.
     strays = {v for v in far if not 0 <= v <= plausible and v != 10 and -v not in values}

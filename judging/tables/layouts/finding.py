@@ -51,11 +51,13 @@ def long_layout(grid: Grid, layout: Layout, options: ReadingOptions) -> Layout:
     roles = dict(layout.roles)
     scores = layout.scores or ([roles["score"]] if "score" in roles else [])
     free = ratings.without_asides(grid, free_columns(grid, layout, options))
-    key = layout.key or unnamed_key(grid, roles, free, bool(scores))
+    # A subject is whoever rated, unless another column says who that was.
     subject = column_named(grid.names, ["subject", "subjectid"])
-    if "judge" not in roles and subject in free and subject not in key:
+    if "judge" not in roles and subject in free and (layout.key or len(free) > 1):
         roles["judge"] = subject
-    free = [column for column in free if column not in key and column != roles.get("judge")]
+        free.remove(subject)
+    key = layout.key or unnamed_key(grid, roles, free, bool(scores))
+    free = [column for column in free if column not in key]
     if not scores:
         asked = "" if "question" in roles else options.question
         scores = [only_score_column(grid, key, free, asked)]

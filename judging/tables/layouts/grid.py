@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from itertools import pairwise
 
 import numpy as np
 
@@ -145,26 +144,24 @@ def has_header(sheet: Sheet, position: int, options: ReadingOptions) -> bool:
     first = sheet.rows[position]
     if any(key_of(name) in KNOWN for name in first):
         return True
-    below = sheet.rows[position + 1 : position + SAMPLE]
-    seen = {cell for row in below for cell in row[1:]}
-    # The first column may hold names, which say nothing either way.
-    cells = [cell for cell in first[1:] if not is_missing(cell)]
-    if not cells:
-        return not read_numbers(first)
-    numbers, scores = read_numbers(cells), read_numbers(seen).values()
-    if len(numbers) < len(set(cells)) or not scores:
-        return sum(cell in seen for cell in cells) * 2 <= len(cells)
+    # A first column of names says nothing either way.
+    start = 0 if read_numbers(first[:1]) else 1
+    cells = [cell for cell in first[start:] if not is_missing(cell)]
+    below = {cell for row in sheet.rows[position + 1 : position + SAMPLE] for cell in row[start:]}
+    numbers, scores = read_numbers(cells), read_numbers(below).values()
+    if len(numbers) < len(set(cells)) or not (cells and scores):
+        return sum(cell in below for cell in cells) * 2 <= len(cells)
     values = [numbers[cell] for cell in cells]
     if len(set(values)) < len(values) or not all(value.is_integer() for value in values):
         return False
-    if any(re.match(r"0\d", cell) for cell in cells):
+    inside = [min(scores) - 1 <= value <= max(scores) + 1 for value in values]
+    if not any(inside) or any(re.match(r"0\d", cell) for cell in cells):
         return True
-    counting = len(values) > 1 and all(after - before == 1 for before, after in pairwise(values))
-    in_range = min(scores) <= min(values) and max(values) <= max(scores)
-    if counting and not (in_range and read_numbers(first[:1])):
+    if len(cells) < 2 or not counts_up(cells):
+        if all(inside):
+            return False
+    elif not (all(inside) and first[0]):
         return True
-    if in_range and not counting and read_numbers(first[:1]):
-        return False
     raise TableError(
         f"The numbers on {sheet.place([position])} could be ratings or the names of the columns. "
         "Say which with --header no or --header yes.",
@@ -172,9 +169,16 @@ def has_header(sheet: Sheet, position: int, options: ReadingOptions) -> bool:
     )
 
 
+def counts_up(labels: Sequence[str]) -> bool:
+    numbers = [label.lstrip("0") or "0" for label in labels]
+    return any(numbers == [str(n + first) for n in range(len(labels))] for first in (0, 1))
+
+
 def check_widths(sheet: Sheet, rows: list[int], header: Row) -> None:
     width = len(header)
-    if long := [row for row in rows if any(sheet.rows[row][width:])]:
+    if long := [
+        row for row in rows if len(sheet.rows[row]) > width and any(sheet.rows[row][width:])
+    ]:
         raise TableError(
             f"The header names {counted(width, 'column')}, but there are more cells on "
             f"{sheet.place(long)}. Name every column, and put quotes round any cell that holds "

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from judging.tables import names
 from judging.tables.errors import TableError, quoted_list
 from judging.tables.header import key_of
-from judging.tables.layouts.grid import Grid
+from judging.tables.layouts.grid import Grid, counts_up
 from judging.tables.layouts.rating_columns import alike, numeric, usable, without_asides, words_of
 from judging.tables.options import ITEMS_IN_COLUMNS, JUDGES_IN_COLUMNS, LONG, ReadingOptions
 
@@ -54,11 +54,6 @@ def id_column(grid: Grid, free: list[int]) -> int | None:
         return column if not elsewhere & set(cells) else None
     highest = max((values.max() for values in numeric(grid, others).values()), default=0)
     return column if counts_up(cells) and len(cells) > highest + 2 else None
-
-
-def counts_up(labels: Sequence[str]) -> bool:
-    numbers = [label.lstrip("0") or "0" for label in labels]
-    return any(numbers == [str(n + first) for n in range(len(labels))] for first in (0, 1))
 
 
 def infer_layout(grid: Grid, roles: dict[str, int], options: ReadingOptions) -> str:

@@ -11,11 +11,16 @@ from judging.tables.layouts.grid import Grid
 from judging.tables.points import read_points
 
 SUMMARY = r"mean|average|avg|median|mode|sum|total|sd|std|stdev|variance|majority|consensus"
+DETAIL = (
+    r"gold|comments?|notes?|remarks?|feedback|age|gender|sex|consent|e ?mail|time|timestamp|date"
+    r"|duration|seconds|list|group|batch|block|order|position|trial|condition|index|count"
+)
+OWNER = r"judge|rater|annotator|participant|your|start|end|completion|response|lead|word|\w+ \d+"
+# Narrow on purpose: in a matrix of compounds, "ice age" and "gold ring" are items.
 BESIDE_RATINGS = re.compile(
-    rf"(.* )?({SUMMARY}|gold|comments?|notes?|remarks?|feedback|age|gender|sex|consent|e ?mail"
-    r"|time|timestamp|date|duration|seconds|(created|updated) at)"
-    rf"( (score|rating|label|vote|address|standard|\d+))?|({SUMMARY}|gold|attention) \w+"
-    r"|list|group|batch|block|order|position|trial|condition|index|n|count|min|max|agreement"
+    rf"(({OWNER}) )?({DETAIL})( (\d+|id|no|number|address|label|score|standard))?"
+    rf"|(\w+ )?({SUMMARY})( (score|rating|label|vote))?"
+    r"|(created|updated) at|attention check.*|n|min|max|agreement"
 )
 ABOUT_THE_JUDGE = re.compile(
     r"\b(your (age|gender|sex|name|level|(native|first) language|english|nationality|education)"
@@ -48,19 +53,10 @@ def without_asides(grid: Grid, columns: list[int]) -> list[int]:
     """Leave out summaries, timings and questions about the judge, going by their names."""
 
     def is_aside(column: int) -> bool:
-        name = re.sub(r"^Answer\.", "", grid.names[column])
-        words = words_of(name)
-        if len(words) <= 3 and (found := BESIDE_RATINGS.fullmatch(" ".join(words))):
-            # In a matrix of compounds, "ice age" is an item, where "judge age" is not.
-            return not (
-                found[1] and " " in name and found[2] not in SUMMARY and words[0] not in WHO
-            )
-        return bool(ABOUT_THE_JUDGE.search(grid.wording(column)))
+        name = " ".join(words_of(grid.names[column].removeprefix("Answer.")))
+        return bool(BESIDE_RATINGS.fullmatch(name) or ABOUT_THE_JUDGE.search(grid.wording(column)))
 
     return [column for column in columns if not is_aside(column)]
-
-
-WHO = ("judge", "rater", "annotator", "participant", "your", "start", "end", "completion", "lead")
 
 
 def for_question(grid: Grid, columns: list[int], question: str) -> list[int]:

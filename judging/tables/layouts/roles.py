@@ -73,7 +73,7 @@ def find_roles(grid: Grid, options: ReadingOptions) -> dict[str, int]:
         if role not in roles and free:
             roles[role] = min(free, key=lambda column: USUAL_NAMES[role].index(keys[column]))
             taken.add(roles[role])
-            check_named_once(grid, roles[role], role, [keys[column] for column in free])
+            check_named_once(grid, roles[role], role, free)
     if "judge" not in roles and grid.wordings and (asking := asking_for_id(grid, taken)):
         roles["judge"] = asking[0]
     return roles
@@ -91,8 +91,8 @@ def wanted_roles(grid: Grid, options: ReadingOptions) -> list[str]:
     return [role for role in USUAL_NAMES if role not in unwanted]
 
 
-def check_named_once(grid: Grid, column: int, role: str, keys: list[str]) -> None:
-    if keys.count(key_of(grid.names[column])) == 1:
+def check_named_once(grid: Grid, column: int, role: str, rivals: list[int]) -> None:
+    if sum(key_of(grid.names[rival]) == key_of(grid.names[column]) for rival in rivals) == 1:
         return
     remedy = "Rename one."
     if role == "score":

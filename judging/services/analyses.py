@@ -1,0 +1,30 @@
+"""Ratings files that researchers upload for a report. Each is its owner's alone."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from judging.models import Analysis, Job
+
+
+def create_analysis(*, owner: User, name: str, content: bytes) -> Analysis:
+    return Analysis.objects.create(owner=owner, name=name, content=content)
+
+
+@transaction.atomic
+def set_options(*, analysis: Analysis, options: dict[str, Any]) -> None:
+    if options != analysis.options:
+        analysis.options = options
+        analysis.save(update_fields=["options"])
+        forget_reports(analysis)
+
+
+@transaction.atomic
+def delete_analysis(*, analysis: Analysis) -> None:
+    forget_reports(analysis)
+    Analysis.objects.filter(pk=analysis.pk).only("pk").delete()
+
+
+def forget_reports(analysis: Analysis) -> None:
+    Job.objects.filter(key__startswith=f"analysis:{analysis.pk}:").only("pk").delete()

@@ -5,4 +5,5 @@ from django.http import HttpRequest
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    # Django's build_absolute_uri would escape the placeholders that Prolific fills in.
+    return (settings.SITE_URL or f"{request.scheme}://{request.get_host()}") + path

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -60,13 +60,17 @@ def create_batch(
     top: int = 3,
     sample_size: int | None = None,
     seed: int = 1,
+    local: bool = False,
 ) -> tuple[Batch, Preview]:
-    """`methods` maps each method to its options, and `system` names rows that name none."""
+    """`methods` maps each method to its options, and `system` names rows that name none.
+
+    `local` is for the command line, whose user may name files on this host.
+    """
     if not 1 <= top <= MOST_PARAPHRASES:
         raise ValidationError(f"Ask for 1 to {MOST_PARAPHRASES} paraphrases of each compound.")
     if kind == Batch.Kind.COMPOUNDS:
         chosen = {DEFAULT_METHOD: {}} if methods is None else methods
-        systems = [method_system(method, options) for method, options in chosen.items()]
+        systems = [method_system(method, options, local) for method, options in chosen.items()]
         if not systems:
             raise ValidationError("Choose at least one method.")
     else:
@@ -93,12 +97,13 @@ def resample(*, batch: Batch, sample_size: int | None, seed: int) -> None:
     batch.save(update_fields=["sample_size", "seed"])
 
 
-def method_system(method: str, texts: Mapping[str, str]) -> dict[str, Any]:
+def method_system(method: str, texts: Mapping[str, str], local: bool = False) -> dict[str, Any]:
     """A method's name says how it differs from the default, so that variants stay apart."""
     try:
         options = {option.name: option for option in options_of(method)}
-        if local := [name for name in texts if name in options and options[name].local_only]:
-            raise ValidationError(f"{', '.join(local)} can only be set on the command line.")
+        paths = [name for name in texts if name in options and options[name].local_only]
+        if paths and not local:
+            raise ValidationError(f"{', '.join(paths)} can only be set on the command line.")
         parsed = parse_options(method, texts)
     except ParaphraserError as error:
         raise ValidationError(str(error)) from error
@@ -107,7 +112,9 @@ def method_system(method: str, texts: Mapping[str, str]) -> dict[str, Any]:
     name = f"{method} ({variant})" if variant else method
     if len(name) > LONGEST_NAME:
         name = f"{method} ({digest_of(variant)[:8]})"
-    return {"name": name, "method": method, "options": changed}
+    # The job may run in a process with another working folder.
+    absolute = {option: str(Path(texts[option]).resolve()) for option in paths}
+    return {"name": name, "method": method, "options": changed | absolute}
 
 
 def preview_of(batch: Batch) -> Preview:

@@ -1,0 +1,82 @@
+"""Practice pages and hidden checks. Their answers are kept from viewers."""
+
+from functools import cached_property
+
+from django.db.models import Prefetch, QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from judging.api.access import StudyResource
+from judging.models import Item, Prompt, Question
+from judging.services import known_answers
+from judging.services.definitions import Choice, KnownPageDefinition
+from judging.services.members import Role
+from judging.services.studies import KNOWN_ANSWER_ROLES
+
+
+class NewKnownPageSerializer(KnownPageDefinition):
+    role = Choice([Prompt.Role.PRACTICE.value, Prompt.Role.CHECK.value])
+
+
+class KnownItemSerializer(serializers.ModelSerializer):
+    answer = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Item
+        fields = ("id", "text", "answer", "feedback")
+
+    def get_answer(self, item: Item) -> str:
+        return known_answers.expected_text(self.context["view"].question, item)
+
+
+class KnownPageSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    role = Choice([role.value for role in KNOWN_ANSWER_ROLES])
+    prompt = serializers.CharField(source="text")
+    items = KnownItemSerializer(many=True)
+
+
+@extend_schema_view(list=extend_schema(description="The pages whose answers are known."))
+class Checks(ListModelMixin, StudyResource):
+    queryset = Prompt.objects.none()
+    serializer_class = KnownPageSerializer
+    lookup_url_kwarg = "page_id"
+    reader = Role.EDITOR
+
+    @cached_property
+    def question(self) -> Question:
+        return self.study.questions.all()[0]
+
+    def get_queryset(self) -> QuerySet[Prompt]:
+        pages = self.study.prompts.filter(role__in=KNOWN_ANSWER_ROLES)
+        return pages.prefetch_related(Prefetch("items", Item.objects.order_by("pk")))
+
+    @extend_schema(request=NewKnownPageSerializer)
+    def create(self, request: Request, study_id: int) -> Response:
+        """Add a practice page or a hidden check, with answers to the first question."""
+        fields = self.body(NewKnownPageSerializer)
+        page = known_answers.add_page(study=self.study, actor=self.user, **fields)
+        return self.show(self.get_queryset().get(pk=page.pk), 201)
+
+    def destroy(self, request: Request, study_id: int, page_id: int) -> Response:
+        """Remove a page that no judge has been shown."""
+        known_answers.remove_page(page=self.get_object(), actor=self.user)
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={201: KnownPageSerializer(many=True)})
+    @action(["post"], detail=False, pagination_class=None)
+    def propose(self, request: Request, study_id: int) -> Response:
+        """Generate checks with a mismatched paraphrase. Judges see none until it is approved."""
+        pages = known_answers.propose_checks(study=self.study, actor=self.user)
+        return Response(self.get_serializer(pages, many=True).data, 201)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def approve(self, request: Request, study_id: int, page_id: int) -> Response:
+        """Turn a proposed check into a hidden check."""
+        known_answers.approve(page=self.get_object(), actor=self.user)
+        return self.show(self.get_object())

@@ -1,0 +1,83 @@
+"""The report, and every file made from it."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from judging.api.access import StudyResource
+from judging.api.formats import download
+from judging.api.jobs import POLL_HEADERS, JobSerializer
+from judging.api.problems import Conflict
+from judging.jobs import queue
+from judging.jobs.reports import Source, export_or_job, result_of
+from judging.models import Job
+from judging.reports.exports import EXPORTS
+from judging.services.addresses import absolute_url
+from judging.services.definitions import Strict
+
+FILES = {
+    (200, export.content_type.partition(";")[0]): dict if name == "json" else OpenApiTypes.BINARY
+    for name, export in EXPORTS.items()
+}
+
+
+class ExportFilter(Strict):
+    question = serializers.IntegerField(default=0, min_value=0, help_text="Its position.")
+    job = serializers.IntegerField(required=False, min_value=1, help_text="Comes with `url`.")
+
+
+class PendingSerializer(serializers.Serializer):
+    url = serializers.CharField(help_text="Where to ask again.")
+    job = JobSerializer()
+
+
+class Exports(StudyResource):
+    serializer_class = PendingSerializer
+    lookup_field = "name"
+    lookup_value_converter = "slug"
+
+    @extend_schema(
+        parameters=[OpenApiParameter("name", str, "path", enum=list(EXPORTS)), ExportFilter],
+        responses=FILES | {202: PendingSerializer},
+    )
+    def retrieve(self, request: Request, study_id: int, name: str) -> HttpResponse:
+        """Download an export. A large study answers 202: ask at `url` until it answers 200."""
+        if name not in EXPORTS:
+            raise Http404(f"The exports are {', '.join(EXPORTS)}.")
+        asked = self.query(ExportFilter)
+        source = Source(get_object_or_404(self.study.questions, position=asked["question"]))
+        made = followed(source, name, asked["job"]) if "job" in asked else started(source, name)
+        if isinstance(made, bytes):
+            return download(made, source.file_name(name), EXPORTS[name].content_type)
+        query = source.query | {"job": made.pk}
+        url = absolute_url(
+            request, reverse("api-exports-detail", args=[study_id, name], query=query)
+        )
+        pending = self.get_serializer({"url": url, "job": made}).data
+        return Response(pending, 202, headers=POLL_HEADERS | {"Location": url})
+
+    @extend_schema(parameters=[ExportFilter], responses={200: dict, 202: PendingSerializer})
+    def report(self, request: Request, study_id: int) -> HttpResponse:
+        """The report, which is the `json` export: the same as `evalsite analyze --json` gives."""
+        return self.retrieve(request, study_id, "json")
+
+
+def started(source: Source, name: str) -> bytes | Job:
+    made = export_or_job(source, name)
+    if isinstance(made, Job) and made.state in queue.STOPPED:
+        queue.retry(Job.objects.filter(pk=made.pk))
+        made.refresh_from_db()
+    return made
+
+
+def followed(source: Source, name: str, job_id: int) -> bytes | Job:
+    """Waiting follows one job, or the ratings of an open study would keep outrunning it."""
+    job = get_object_or_404(source.jobs(name), pk=job_id)
+    if job.state in queue.STOPPED:
+        raise Conflict(f"{job.error or 'The job was cancelled.'} Ask without `job` to try again.")
+    return result_of(job) if job.state == Job.State.DONE else job

@@ -1,0 +1,65 @@
+"""Single ratings. Only judges make them, and nobody changes them here."""
+
+from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin
+
+from judging.api.access import StudyResource
+from judging.models import Assignment, Judge, Rating
+from judging.services.definitions import Choice, Strict
+from judging.services.questions import answer_text
+from judging.services.studies import MOST_QUESTIONS
+
+
+class RatingFilter(Strict):
+    kind = Choice(Assignment.Kind.values, default="main", help_text="Only main ones are results.")
+    judge = serializers.SlugField(required=False, help_text="A pseudonym.")
+    question = serializers.IntegerField(
+        required=False, min_value=0, max_value=MOST_QUESTIONS - 1, help_text="Its position."
+    )
+
+
+class RatingSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    judge = serializers.CharField(allow_null=True, help_text="Null in a reconstructed study.")
+    item = serializers.IntegerField(source="item_id")
+    prompt = serializers.CharField(source="item.prompt.text")
+    text = serializers.CharField(source="item.text")
+    question = serializers.IntegerField(source="question.position")
+    kind = Choice(Assignment.Kind.values)
+    value = serializers.IntegerField(
+        allow_null=True,
+        help_text="Null is “can't judge”. A category is its index, and several are a bit mask.",
+    )
+    answer = serializers.SerializerMethodField(help_text="The value in words.")
+    excluded = serializers.SerializerMethodField(help_text="Whether its judge or its item is.")
+    seconds = serializers.FloatField(allow_null=True)
+    at = serializers.DateTimeField()
+
+    def get_answer(self, rating: Rating) -> str:
+        return answer_text(rating.question, rating.value)
+
+    def get_excluded(self, rating: Rating) -> bool:
+        return bool(rating.item.exclusion or (rating.judge and rating.judge.exclusion))
+
+
+@extend_schema_view(list=extend_schema(parameters=[RatingFilter]))
+class Ratings(ListModelMixin, StudyResource):
+    """The study's ratings, oldest first. For all of them at once, take the csv export."""
+
+    queryset = Rating.objects.none()
+    serializer_class = RatingSerializer
+
+    def get_queryset(self) -> QuerySet[Rating]:
+        wanted = self.query(RatingFilter)
+        questions = list(self.study.questions.all())
+        if "question" in wanted:
+            questions = [get_object_or_404(self.study.questions, position=wanted["question"])]
+        ratings = Rating.objects.filter(question__in=questions, kind=wanted["kind"])
+        if "judge" in wanted:
+            judge = get_object_or_404(self.study.judges, pseudonym=wanted["judge"])
+            ratings = ratings.filter(judge=judge)
+        judges = Prefetch("judge", Judge.objects.only("pseudonym", "exclusion"))
+        return ratings.select_related("item__prompt").prefetch_related("question", judges)

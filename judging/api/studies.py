@@ -1,0 +1,141 @@
+"""Studies, and their logs."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from judging.api.access import StudyResource
+from judging.models import Event, Question, Study
+from judging.services import studies
+from judging.services.definitions import QuestionDefinition, StudyDefinition, create_defined_study
+from judging.services.members import Role, visible_studies
+from judging.services.monitoring import study_progress
+from judging.services.questions import spec_of
+
+
+class QuestionSerializer(QuestionDefinition):
+    position = serializers.IntegerField(read_only=True, help_text="0 for the first question.")
+    low = serializers.IntegerField(read_only=True)
+    high = serializers.IntegerField(read_only=True)
+
+    def to_representation(self, instance: Question) -> dict[str, Any]:
+        stored = ("position", "low", "high", "labels", "lower_is_better")
+        return vars(spec_of(instance)) | {name: getattr(instance, name) for name in stored}
+
+
+class StudySerializer(StudyDefinition):
+    questions = QuestionSerializer(many=True, required=False)
+
+    class Meta(StudyDefinition.Meta):
+        read_only_fields = (
+            "id",
+            "state",
+            "fingerprint",
+            "prompt_count",
+            "judges_joined",
+            "created_at",
+            "opened_at",
+        )
+        fields = (*read_only_fields, *StudyDefinition.Meta.fields)
+
+
+class StudyChangeSerializer(StudySerializer):
+    reason = serializers.CharField(
+        write_only=True,
+        allow_blank=True,
+        max_length=300,
+        help_text="Needed to change the plan of a study that has opened. The report lists it.",
+    )
+
+    class Meta(StudySerializer.Meta):
+        fields = (*StudySerializer.Meta.fields, "reason")
+
+
+class ProgressSerializer(serializers.Serializer):
+    judges = serializers.IntegerField()
+    pages_done = serializers.IntegerField()
+    pages_wanted = serializers.IntegerField()
+    surplus_pages = serializers.IntegerField()
+    minutes_left = serializers.IntegerField(allow_null=True)
+
+
+@extend_schema_view(list=extend_schema(description="The studies of which you are a member."))
+class Studies(ListModelMixin, StudyResource):
+    queryset = Study.objects.none()
+    serializer_class = StudySerializer
+    lookup_url_kwarg = "study_id"
+    roles = {"destroy": Role.OWNER}
+
+    def get_queryset(self) -> QuerySet[Study]:
+        return visible_studies(self.user).prefetch_related("questions")
+
+    def create(self, request: Request) -> Response:
+        """Make a draft, with you as its owner. Only `title` is needed."""
+        study = create_defined_study(owner=self.user, definition=self.body(StudySerializer))
+        return self.show(study, 201)
+
+    def retrieve(self, request: Request, study_id: int) -> Response:
+        """A study's settings and questions."""
+        return self.show(self.study)
+
+    @extend_schema(request=StudyChangeSerializer)
+    def partial_update(self, request: Request, study_id: int) -> Response:
+        """Change the given settings. `questions` and `screening` are replaced whole."""
+        settings = self.body(StudyChangeSerializer, partial=True)
+        questions, reason = settings.pop("questions", None), settings.pop("reason", "")
+        changed = studies.change_study(
+            study=self.study, actor=self.user, settings=settings, questions=questions, reason=reason
+        )
+        return self.show(changed)
+
+    def destroy(self, request: Request, study_id: int) -> Response:
+        """Delete a study that is not open, with all its ratings. For owners."""
+        studies.delete_study(study=self.study)
+        return Response(status=204)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def open(self, request: Request, study_id: int) -> Response:
+        """Let judges in. The first opening freezes the plan."""
+        return self.show(studies.open_study(study=self.study, actor=self.user))
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def close(self, request: Request, study_id: int) -> Response:
+        """Stop the judging. A closed study can be opened again."""
+        return self.show(studies.close_study(study=self.study, actor=self.user))
+
+    @extend_schema(request=None, responses={201: StudySerializer})
+    @action(["post"], detail=True)
+    def copy(self, request: Request, study_id: int) -> Response:
+        """Make a draft with the same design, whose batches wait to be confirmed."""
+        return self.show(studies.copy_study(study=self.study, owner=self.user), 201)
+
+    @action(detail=True, serializer_class=ProgressSerializer)
+    def progress(self, request: Request, study_id: int) -> Response:
+        """How far the judging has come."""
+        return self.show(study_progress(self.study))
+
+
+class EventSerializer(serializers.ModelSerializer):
+    actor = serializers.StringRelatedField(allow_null=True)
+
+    class Meta:
+        model = Event
+        fields = ("id", "at", "kind", "actor", "text", "details")
+
+
+class Events(ListModelMixin, StudyResource):
+    """The study's log: openings, amendments, exclusions and withdrawals."""
+
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+
+    def get_queryset(self) -> QuerySet[Event]:
+        return self.study.events.select_related("actor")

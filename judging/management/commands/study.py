@@ -1,0 +1,213 @@
+import json
+import logging
+import sys
+from argparse import ArgumentParser
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandError
+from django.db import Error as DatabaseError
+from tqdm import tqdm
+
+from judging.jobs.batches import start_batch
+from judging.jobs.reports import Source, build
+from judging.jobs.waiting import see_through
+from judging.management.base import EvalsiteCommand
+from judging.models import Batch, Question, Study
+from judging.reports.exports import EXPORTS
+from judging.services import accounts, batches, definitions, invitations, studies
+from judging.services.backups.upgrading import up_to_date
+from judging.services.lists import LISTS
+from judging.tables.errors import TableError, counted
+from judging.tables.saving import save_files
+from judging.tables.sheet import read_file
+from judging.tables.writing import write_csv
+from paraphraser.methods import DEFAULT_METHOD, METHODS
+
+# Where `serve` listens unless it is told otherwise.
+LOCAL_SITE = "http://127.0.0.1:8000"
+LONGEST_SHOWN = 80
+
+
+class Command(EvalsiteCommand):
+    help = "Create, load, open, close or export a study from a script."
+    refusals = (TableError, DatabaseError)
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        create = actions.add_parser("create", help="make a draft from a TOML file; prints its id")
+        create.add_argument("file", type=Path)
+        actions.add_parser("list", help="print each study's id, state, prompts and title")
+        load = actions.add_parser("load", help="add compounds or other systems' outputs")
+        opening = actions.add_parser("open", help="freeze the plan; prints the judge link")
+        close = actions.add_parser("close", help="stop the judging")
+        export = actions.add_parser("export", help="write the ratings, the report or a list")
+        for action in (load, opening, close, export):
+            action.add_argument("study", type=int, help="the study's id")
+        for action in (create, opening, close):
+            action.add_argument("--user", help="the owner, or who is logged (default: the admin)")
+        add_load_arguments(load)
+        export.add_argument(
+            "--format", choices=[*EXPORTS, *LISTS], default="csv", help="default: csv, the ratings"
+        )
+        export.add_argument(
+            "--question", type=int, help="its position, from 0, if there are several"
+        )
+        export.add_argument("-o", "--output", type=Path, help="default: standard output")
+
+    def handle(self, *args: Any, action: str, **options: Any) -> None:
+        with up_to_date():
+            accounts.first_account()
+        # The progress bar says what a line for each job would.
+        logging.getLogger("judging.jobs").setLevel(logging.ERROR)
+        getattr(self, f"{action}_study")(options)
+
+    def create_study(self, options: dict[str, Any]) -> None:
+        definition = definitions.read_study_file(read_file(options["file"]))
+        study = definitions.create_defined_study(owner=user_in(options), definition=definition)
+        self.stdout.write(str(study.pk))
+
+    def list_study(self, options: dict[str, Any]) -> None:
+        for row in Study.objects.order_by("pk").values_list("pk", "state", "prompt_count", "title"):
+            self.stdout.write("\t".join(map(one_line, row)))
+
+    def open_study(self, options: dict[str, Any]) -> None:
+        study = studies.open_study(study=study_in(options), actor=user_in(options))
+        self.stderr.write(f"Open, with plan {study.fingerprint[:12]}.")
+        if link := invitations.open_link(study):
+            self.stdout.write((settings.SITE_URL or LOCAL_SITE) + invitations.path_of(link, study))
+
+    def close_study(self, options: dict[str, Any]) -> None:
+        study = studies.close_study(study=study_in(options), actor=user_in(options))
+        self.stderr.write(f"The study is {'a draft' if study.state == 'draft' else 'closed'}.")
+
+    def load_study(self, options: dict[str, Any]) -> None:
+        batch, preview = upload(study_in(options), options)
+        for skipped in preview.refused:
+            text = one_line(skipped.text)[:LONGEST_SHOWN]
+            self.stderr.write(f"Line {skipped.line} refused ({text}): {skipped.reason}")
+        refused = bool(preview.refused) and (
+            options["strict"] or not (preview.entries or preview.duplicates)
+        )
+        if refused or options["dry_run"] or not preview.entries:
+            batch.delete()
+        else:
+            run_batch(batch, preview)
+        if refused:
+            raise CommandError(f"{counted(len(preview.refused), 'line')} refused; nothing loaded.")
+        self.stdout.write(summary(preview, options))
+
+    def export_study(self, options: dict[str, Any]) -> None:
+        content = export_of(study_in(options), options["format"], options["question"])
+        if options["output"]:
+            save_files({options["output"]: content})
+        else:
+            sys.stdout.buffer.write(content)
+
+
+def add_load_arguments(load: ArgumentParser) -> None:
+    load.add_argument("file", type=Path, help="txt, CSV, TSV, xlsx or JSON Lines")
+    load.add_argument(
+        "--kind",
+        choices=Batch.Kind.values,
+        help="default: compounds in a study of compounds, and otherwise outputs",
+    )
+    load.add_argument(
+        "--method", choices=METHODS, action="append", help=f"repeatable (default: {DEFAULT_METHOD})"
+    )
+    load.add_argument(
+        "--option", action="append", default=[], metavar="NAME=VALUE", help="a method's option"
+    )
+    load.add_argument("--top", type=int, default=3, help="paraphrases from each method")
+    load.add_argument("--system", default="", help="for rows that name none (default: the file's)")
+    load.add_argument("--sample", type=int, metavar="N", help="draw this many prompts at random")
+    load.add_argument("--seed", type=int, default=1, help="the same seed draws the same prompts")
+    load.add_argument("--strict", action="store_true", help="load nothing if any line is refused")
+    load.add_argument("--dry-run", action="store_true", help="only say what would be loaded")
+    load.add_argument("--json", action="store_true", help="print the summary as JSON")
+
+
+def one_line(value: object) -> str:
+    return " ".join(str(value).split())
+
+
+def study_in(options: dict[str, Any]) -> Study:
+    if study := Study.objects.filter(pk=options["study"]).first():
+        return study
+    raise CommandError(f"There is no study {options['study']}. `evalsite study list` lists them.")
+
+
+def user_in(options: dict[str, Any]) -> User:
+    if options["user"] is None:
+        return accounts.first_account()
+    if user := User.objects.filter(username=options["user"], is_active=True).first():
+        return user
+    raise CommandError(f"There is no researcher called “{options['user']}”.")
+
+
+def upload(study: Study, options: dict[str, Any]) -> tuple[Batch, batches.Preview]:
+    if malformed := [option for option in options["option"] if "=" not in option]:
+        raise CommandError(f"Write --option NAME=VALUE, not --option {malformed[0]}.")
+    given = dict(option.split("=", 1) for option in options["option"])
+    return batches.create_batch(
+        study=study,
+        kind=options["kind"] or definitions.usual_kind(study),
+        name=options["file"].name,
+        content=read_file(options["file"]),
+        methods=definitions.options_by_method(options["method"] or [DEFAULT_METHOD], given),
+        system=options["system"],
+        top=options["top"],
+        sample_size=options["sample"],
+        seed=options["seed"],
+        local=True,
+    )
+
+
+def run_batch(batch: Batch, preview: batches.Preview) -> None:
+    start_batch(batch=batch, preview=preview)
+    slow = batch.kind == Batch.Kind.COMPOUNDS
+    bar = tqdm(total=len(preview.entries), desc="Loading", unit=" lines", delay=0 if slow else 1)
+    try:
+        with bar, closing(see_through(batch)) as steps:
+            for done in steps:
+                bar.update(done - bar.n)
+    except KeyboardInterrupt:
+        raise CommandError("Stopped. Run the same command to resume.", returncode=130) from None
+
+
+def summary(preview: batches.Preview, options: dict[str, Any]) -> str:
+    if options["json"]:
+        counts = {"prompts": preview.prompts, "lines": len(preview.entries)}
+        skipped = {"duplicates": preview.duplicates, "refused": preview.refused}
+        return json.dumps(counts | {k: [each._asdict() for each in v] for k, v in skipped.items()})
+    return (
+        f"{'Would load' if options['dry_run'] else 'Loaded'} "
+        f"{counted(len(preview.entries), 'line')} for {counted(preview.prompts, 'prompt')}; "
+        f"{counted(len(preview.duplicates), 'duplicate')}, {len(preview.refused):,} refused."
+    )
+
+
+def export_of(study: Study, name: str, position: int | None) -> bytes:
+    if name in LISTS:
+        return write_csv(*LISTS[name].rows_of(study))
+    source = Source(question_at(study, position))
+    with tqdm(desc="Reporting", bar_format="{desc}: {elapsed}{postfix}", delay=1) as bar:
+
+        def progress(done: int, note: str = "") -> None:
+            bar.set_postfix_str(note, refresh=False)
+            bar.update()
+
+        return EXPORTS[name].write(build(source, progress))
+
+
+def question_at(study: Study, position: int | None) -> Question:
+    """Of several, none is the default: a script would take one question's ratings for all."""
+    questions = list(study.questions.all())
+    chosen = [question for question in questions if position in (None, question.position)]
+    if len(chosen) != 1:
+        listed = "; ".join(f"{question.position} for “{question}”" for question in questions)
+        raise CommandError(f"Choose with --question: {listed}.")
+    return chosen[0]

@@ -1,0 +1,188 @@
+"""A study as a script states it, in the API's JSON or in a TOML file.
+
+These check types and names. The rules are in the services that they feed.
+"""
+
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from rest_framework import serializers
+
+from judging.models import Batch, Prompt, Study
+from judging.services.known_answers import KnownItem, add_page
+from judging.services.questions import SCALES, QuestionSpec
+from judging.services.studies import SETTINGS, create_study
+from judging.tables.errors import quoted
+from judging.tables.limits import MAX_TEXT_LENGTH
+from paraphraser.methods import options_of
+
+MOST_KNOWN_ITEMS = 10
+# TOML has no null.
+NO_VALUE = "none"
+
+
+class Strict(serializers.Serializer):
+    """Refuses a misspelt field, which DRF would drop in silence."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            # A form spells an object's entries as `field.key`.
+            names = {name.partition(".")[0] for name in data} if hasattr(data, "getlist") else data
+            if unknown := [name for name in names if name not in self.fields]:
+                raise serializers.ValidationError({unknown[0]: [self.no_such_field(unknown[0])]})
+        return super().to_internal_value(data)
+
+    def no_such_field(self, name: str) -> str:
+        writable = [known for known, field in self.fields.items() if not field.read_only]
+        if close := get_close_matches(name[:100].lower(), writable, n=1):
+            return f"There is no such field. Did you mean {close[0]}?"
+        return f"There is no such field here. The fields are {', '.join(writable)}."
+
+
+def problems_in(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """DRF's nested errors as (field, message), a field being named like `questions[0].scale`."""
+    if isinstance(detail, str):
+        yield path, detail
+        return
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        if key == "non_field_errors" or (isinstance(detail, list) and isinstance(inner, str)):
+            yield from problems_in(inner, path)
+        else:
+            step = f"[{key}]" if isinstance(key, int) else f".{key}"
+            yield from problems_in(inner, (path + step).removeprefix("."))
+
+
+def describe_problems(detail: Any) -> str:
+    return " ".join(f"{field}: {text}" if field else text for field, text in problems_in(detail))
+
+
+class Choice(serializers.ChoiceField):
+    def fail(self, key: str, **details: Any) -> Any:
+        if key == "invalid_choice":
+            choices = ", ".join(self.choices)
+            given = quoted(str(details["input"]))
+            raise serializers.ValidationError(f"{given} is not one of {choices}.")
+        super().fail(key, **details)
+
+
+class QuestionDefinition(Strict):
+    scale = Choice(list(SCALES), required=False, help_text="The default is dobo.")
+    wording = serializers.CharField(
+        required=False, allow_blank=True, max_length=300, help_text="Empty for a standard wording."
+    )
+    labels = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Each point from the lowest number up, the slider's two ends, or the categories.",
+    )
+    lower_is_better = serializers.BooleanField(required=False)
+    first_point = serializers.IntegerField(required=False, help_text="For points. Default: 1.")
+
+    def to_internal_value(self, data: Any) -> QuestionSpec:
+        fields = super().to_internal_value(data)
+        return QuestionSpec(**fields | {"labels": tuple(fields.get("labels", ()))})
+
+
+class ScreeningDefinition(Strict):
+    question = serializers.CharField()
+    options = serializers.ListField(child=serializers.CharField())
+    accepted = serializers.ListField(
+        child=serializers.CharField(), help_text="The options that let a judge in."
+    )
+
+
+class KnownItemDefinition(Strict):
+    text = serializers.CharField(max_length=MAX_TEXT_LENGTH)
+    answer = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text="A point (5), a range (4-5), categories (A; B), or empty for any answer.",
+    )
+    feedback = serializers.CharField(default="", allow_blank=True, max_length=MAX_TEXT_LENGTH)
+
+    def to_internal_value(self, data: Any) -> KnownItem:
+        return KnownItem(**super().to_internal_value(data))
+
+
+class KnownPageDefinition(Strict):
+    prompt = serializers.CharField(max_length=MAX_TEXT_LENGTH)
+    items = serializers.ListField(child=KnownItemDefinition(), max_length=MOST_KNOWN_ITEMS)
+
+
+class StudyDefinition(Strict, serializers.ModelSerializer):
+    serializer_choice_field = Choice
+
+    screening = ScreeningDefinition(many=True, required=False)
+    questions = QuestionDefinition(many=True, required=False)
+
+    class Meta:
+        model = Study
+        fields: Sequence[str] = (*SETTINGS, "questions")
+
+    def validate_drop_sd(self, value: float | None) -> float | None:
+        # DRF reads true as 1.0, which is a far harsher filter than the one that "on" means.
+        if self.initial_data["drop_sd"] is True:
+            raise serializers.ValidationError("A valid number is required.")
+        return value
+
+
+class StudyFile(StudyDefinition):
+    practice = KnownPageDefinition(many=True, required=False)
+    checks = KnownPageDefinition(many=True, required=False)
+
+    class Meta(StudyDefinition.Meta):
+        fields = (*StudyDefinition.Meta.fields, "practice", "checks")
+
+
+@transaction.atomic
+def create_defined_study(*, owner: User, definition: Mapping[str, Any]) -> Study:
+    study = create_study(
+        owner=owner,
+        settings={name: definition[name] for name in SETTINGS if name in definition},
+        questions=definition.get("questions", [QuestionSpec()]),
+    )
+    for name, role in (("practice", Prompt.Role.PRACTICE), ("checks", Prompt.Role.CHECK)):
+        for page in definition.get(name, ()):
+            add_page(study=study, actor=owner, role=role, **page)
+    return study
+
+
+def read_study_file(data: bytes) -> Mapping[str, Any]:
+    try:
+        table = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise ValidationError("A TOML file must be saved as UTF-8, and this is not.") from error
+    except (ValueError, RecursionError) as error:
+        raise ValidationError(f"The file is not valid TOML: {error}") from error
+    optional = {name for name in SETTINGS if Study._meta.get_field(name).null}
+    definition = StudyFile(
+        data={k: None if k in optional and v == NO_VALUE else v for k, v in table.items()}
+    )
+    if not definition.is_valid():
+        raise ValidationError(describe_problems(definition.errors))
+    return definition.validated_data
+
+
+def options_by_method(
+    methods: Sequence[str], options: Mapping[str, str]
+) -> dict[str, dict[str, str]]:
+    """Hand each option to every chosen method that has it."""
+    shares = {
+        method: {
+            each.name: options[each.name] for each in options_of(method) if each.name in options
+        }
+        for method in methods
+    }
+    if unused := set(options).difference(*shares.values()):
+        raise ValidationError(f"None of the chosen methods has an option {quoted(min(unused))}.")
+    return shares
+
+
+def usual_kind(study: Study) -> str:
+    compounds = study.material == Study.Material.COMPOUNDS
+    return Batch.Kind.COMPOUNDS if compounds else Batch.Kind.OUTPUTS

@@ -64,7 +64,10 @@ def read_bundle(data: bytes) -> tuple[RatingsTable, Plan, Context] | None:
         raise TableError(f"The bundle's {PLAN} is damaged: {error}") from error
     table = read_ratings(members[RATINGS], RATINGS)
     if arrays_of(table).fingerprint() != fingerprint:
-        notes += ("These are not the ratings that the bundle was made with: they have changed.",)
+        raise TableError(
+            f"The bundle's {RATINGS} has changed since the bundle was made. "
+            "To analyse the changed ratings, give that file by itself."
+        )
     if version != __version__:
         notes += (f"The bundle was made by Evalsite {version}, and this is {__version__}.",)
     return replace(table, notes=notes), plan, context

@@ -55,7 +55,9 @@ def means(figure: Figure, report: Report) -> None:
         axes.plot(value, place, MARKERS[number], color=COLOURS[number], label=stage, clip_on=False)
     axes.set_yticks(range(len(rows)), [label for label, _ in rows])
     best = scale.low if scale.lower_is_better else scale.high
-    axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(scale.low, scale.high))
+    axes.set(
+        ylim=(len(rows) - 0.5, -0.5), xlim=(scale.low, scale.high) if report.data.span else None
+    )
     axes.set_xlabel(f"Mean rating ({best:g} is best)")
     figure.legend(loc="outside upper right", ncols=2)
     figure.set_figheight(1.2 + 0.36 * len(rows))

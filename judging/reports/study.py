@@ -41,7 +41,8 @@ def frame_of(rows: QuerySet, **columns: str) -> pd.DataFrame:
 def scale_of(question: Question) -> Scale:
     labels = () if question.kind == Question.Kind.SLIDER else tuple(question.labels)
     if question.numeric:
-        return Scale("numeric", question.low, question.high, question.lower_is_better, labels)
+        low, high = float(question.low), float(question.high)
+        return Scale("numeric", low, high, question.lower_is_better, labels)
     several = question.kind == Question.Kind.CATEGORIES
     return Scale("multilabel" if several else "nominal", labels=labels)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from judging.stats.alpha import Disagreement, alpha_value, obstacle
+from judging.stats.alpha import DISTANCES, Disagreement, alpha_value, obstacle
 from judging.stats.estimate import ROUNDING, Floats, Indices, divide, mean_by, squares_by, sum_by
 from judging.stats.tally import Ratings, count_values
 
@@ -22,7 +22,7 @@ def bias(ratings: Ratings) -> Floats:
 def agreement_with_others(ratings: Ratings, level: str) -> Floats:
     """Alpha over only the pairs of ratings in which the judge takes part.
 
-    Chance is the distance from the judge's own ratings to all ratings, so someone who always
+    Chance is the distance from the judge's own ratings to everyone else's, so someone who always
     answers in the middle of the scale comes out near 0 like someone who answers at random.
     """
     ratings = ratings.pairable()
@@ -31,11 +31,10 @@ def agreement_with_others(ratings: Ratings, level: str) -> Floats:
     sums = Disagreement.of(ratings.by_item, level)
     from_item = sums.from_item[sums.tally.cells_of(ratings.item, ratings.code)]
     observed = from_item / (sums.tally.sizes[ratings.item] - 1)
-    expected = sums.from_all[ratings.code] / (sums.ratings - 1)
-    return 1 - divide(
-        sum_by(ratings.judge, observed, ratings.judges),
-        sum_by(ratings.judge, expected, ratings.judges),
-    )
+    own = count_values(ratings.judge, ratings.code, sums.tally.values, ratings.judges)
+    from_others = own.row_sums(sums.from_all[own.code] - DISTANCES[level](own))
+    expected = divide(from_others, sums.ratings - own.sizes)
+    return 1 - divide(sum_by(ratings.judge, observed, ratings.judges), expected)
 
 
 def alpha_without_each(ratings: Ratings, level: str) -> Floats:

@@ -1,0 +1,206 @@
+import io
+import json
+import re
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from python_calamine import CalamineWorkbook
+
+from judging.reports import bundle, charts
+from judging.reports.as_html import page_body
+from judging.reports.exports import EXPORTS
+from judging.reports.plan import Context, Plan
+from judging.reports.report import build_report
+from judging.tables import limits
+from judging.tables.errors import TableError
+from judging.tables.ratings import read_ratings
+from judging.tables.table import Scale
+from paraphraser.semeval.formats import parse_gold
+from tests.ratings import N, json_of, ranked, report_of, simulated, table_of
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+
+AWKWARD = "=1+1 <b>50%_$x$ & \\input{a}\x1b 漢"
+ANSWERS = {
+    Scale("numeric", 1, 5): [1, 2, 5],
+    Scale("numeric", 1, 3, True): [1, 3],
+    Scale("numeric", 0, 100): [0, 0.1, 33.33, 100],
+    Scale("numeric", -3, 3): [-3, 0, 3],
+    Scale("numeric", 4, 4): [4],
+    Scale("nominal", labels=("a", "b", "c")): [0, 1],
+    Scale("nominal", labels=("a",)): [0],
+    Scale("multilabel", labels=("a", "b", "c")): [1, 3, 6],
+}
+
+
+@pytest.fixture(scope="module")
+def report():
+    outputs = [*ranked(12, ["a", AWKWARD]), ("a", "no output", 1, N, -1)]
+    table = table_of(simulated(72, 4, missing=0.1), outputs=outputs)
+    context = Context(AWKWARD, origin="simulated", amendments=("Late.",), design=(("A", "b"),))
+    return build_report(table, Plan(level="interval", drop_sd=1.2, seed=7), context)
+
+
+@st.composite
+def tables(draw):
+    scale = draw(st.sampled_from(list(ANSWERS)))
+    shape = draw(st.integers(0, 8)), draw(st.integers(1, 4))
+    answers = st.sampled_from([*ANSWERS[scale], N])
+    matrix = draw(arrays(float, shape, elements=answers, fill=st.nothing()))
+    output = st.tuples(
+        st.sampled_from("ab"),
+        st.sampled_from([1, 2, N]),
+        st.sampled_from([0, 0.1, -1, 3, N]),
+        st.integers(-1, len(matrix) - 1),
+    )
+    outputs = [(s, f"a {i // 2}", r, x, i) for s, r, x, i in draw(st.lists(output, max_size=12))]
+    return table_of(matrix, scale, outputs, known_judges=draw(st.booleans()))
+
+
+def unexplained(value):
+    if isinstance(value, list):
+        return any(map(unexplained, value))
+    if not isinstance(value, dict):
+        return False
+    gap = "low" in value and None in (value.get("value", 0), value["low"], value["high"])
+    return (gap and not value.get("reason")) or unexplained(list(value.values()))
+
+
+@given(tables(), st.sampled_from(["ordinal", "ratio"]))
+def test_any_ratings_give_a_report_in_which_every_gap_has_a_reason(table, level):
+    report = report_of(table, level=level)
+    assert not unexplained(json.loads(EXPORTS["json"].write(report)))
+    written = page_body(report, str, {}) + EXPORTS["text"].write(report).decode()
+    assert not re.search(r"\b(nan|inf|None)\b", written)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        table_of(np.empty((0, 1))),
+        table_of([[3]], outputs=ranked(1, ranks=1)),
+        table_of([[4, 4]] * 3, Scale("numeric", 4, 4), ranked(1)),
+        table_of([[1, 3], [6, 6], [2, 3]], Scale("multilabel", labels=tuple("abc")), ranked(1)),
+    ],
+)
+def test_the_barest_ratings_export_to_every_format(table):
+    report = report_of(table)
+    assert all(export.write(report) for name, export in EXPORTS.items() if name != "semeval")
+
+
+def test_the_html_file_stands_alone_and_keeps_text_as_text(report):
+    page = EXPORTS["html"].write(report).decode()
+    assert len(re.findall(r'<img class="chart" src="data:image/svg', page)) == len(charts.CHARTS)
+    assert not re.search(r"<b>|<script|<link|https?://", page)
+    assert "These ratings are simulated" in page
+
+
+def test_charts_drawn_at_once_do_not_disturb_each_other(report):
+    with ThreadPoolExecutor(3) as pool:
+        (svg,) = set(pool.map(charts.draw, ["means"] * 3, [report] * 3))
+    assert "=1+1 <b>50%_$x$" in "".join(ElementTree.fromstring(svg).itertext())
+
+
+def test_the_workbook_has_numbers_as_numbers_and_no_formulas(report):
+    content = EXPORTS["xlsx"].write(report)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    alpha = report.headline
+    row = book.get_sheet_by_name("Alpha", load_merged_cells=False).to_python()[1]
+    assert row[:4] == pytest.approx(["interval", alpha.value, alpha.low, alpha.high])
+    assert book.get_sheet_by_name("Means", load_merged_cells=False).to_python()[1][0] == AWKWARD
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    assert not any(b"<f>" in archive.read(name) for name in archive.namelist())
+
+
+def test_latex_is_escaped(report):
+    latex = EXPORTS["latex"].write(report).decode()
+    assert r"=1+1 \textless{}b\textgreater{}50\%\_\$x\$ \& \textbackslash{}input\{a\}" in latex
+    assert "\\input" not in latex
+
+
+def test_the_terminal_gets_no_control_characters(report):
+    assert b"\x1b" not in EXPORTS["text"].write(report)
+
+
+def test_the_methods_paragraph_has_the_real_numbers(report):
+    paragraph = EXPORTS["methods"].write(report).decode()
+    for fact in (f"{report.counts.ratings} ratings of 72 items", f"{report.headline.value:.3f}"):
+        assert fact in paragraph
+    assert paragraph.startswith("These ratings are simulated.")
+
+
+def test_the_gold_file_reads_back_with_more_meaning_better():
+    table = table_of([[1, 2], [3, 3], [N, N]], Scale("numeric", 1, 3, True), ranked(1))
+    lines = EXPORTS["semeval"].write(report_of(table)).decode().splitlines()
+    gold = parse_gold(enumerate([line] for line in lines), "gold")
+    assert gold == {"noun 0": {"text 0": 2.5, "text 1": 1}}
+
+
+def test_the_gold_format_refuses_other_prompts():
+    with pytest.raises(TableError, match="two-noun compounds"):
+        EXPORTS["semeval"].write(report_of(table_of([[1, 2]])))
+
+
+def test_our_own_csv_gives_the_same_report():
+    table = table_of(simulated(36, 4, missing=0.1), outputs=ranked(6, "ab"))
+    again = read_ratings(EXPORTS["csv"].write(report_of(table)), "ratings.csv")
+    assert json_of(replace(again, notes=())) == json_of(table)
+
+
+@pytest.fixture(scope="module")
+def packed(report):
+    table = replace(report.table, outputs=report.table.outputs.replace(AWKWARD, "=b"))
+    original = build_report(table, report.plan, report.context)
+    return original, EXPORTS["bundle"].write(original)
+
+
+def repacked(content, change):
+    source, target = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
+    with zipfile.ZipFile(target, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(f"folder/{name}", change(name, source.read(name)))
+    return target.getvalue()
+
+
+def test_a_bundle_gives_an_identical_report_even_when_packed_again(packed):
+    original, content = packed
+    for data in (content, repacked(content, lambda name, member: member)):
+        again = build_report(*bundle.read_bundle(data))
+        assert EXPORTS["json"].write(again) == EXPORTS["json"].write(original)
+
+
+def test_a_bundle_with_changed_ratings_is_refused(packed):
+    def without_a_row(name, member):
+        return member.rstrip().rpartition(b"\n")[0] if name == bundle.RATINGS else member
+
+    with pytest.raises(TableError, match="has changed since"):
+        bundle.read_bundle(repacked(packed[1], without_a_row))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda plan: plan[:50],
+        lambda plan: b"[]",
+        lambda plan: plan.replace(b'"seed": 7', b'"seed": "7"'),
+        lambda plan: plan.replace(b'"origin": "simulated"', b'"origin": []'),
+    ],
+)
+def test_a_damaged_plan_is_refused(packed, damage):
+    with pytest.raises(TableError):
+        bundle.read_bundle(repacked(packed[1], lambda n, m: damage(m) if n == bundle.PLAN else m))
+
+
+def test_a_cut_or_oversized_bundle_is_refused(packed, monkeypatch):
+    with pytest.raises(TableError, match="damaged"):
+        bundle.read_bundle(packed[1][:-200])
+    monkeypatch.setattr(limits, "MAX_BYTES", len(packed[1]))
+    with pytest.raises(TableError, match="unpacked"):
+        bundle.read_bundle(packed[1])

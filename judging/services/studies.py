@@ -60,6 +60,8 @@ def change_study(
     before = plans.plan_of(study)
     study.instructions = own_instructions(study)
     apply_settings(study, settings)
+    if study.origin != before["origin"] and judging_began(study):
+        raise ValidationError("The source of the ratings cannot change once there are some.")
     if questions is not None:
         apply_questions(study, questions)
     if study.opened_at:

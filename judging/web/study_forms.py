@@ -85,6 +85,9 @@ class StudyForm(forms.ModelForm):
         instance = study and Study.objects.get(pk=study.pk)
         initial = {"instructions": own_instructions(study)} if study else {}
         super().__init__(data, instance=instance, initial=initial)
+        if self.instance.origin != Study.Origin.RECONSTRUCTED:
+            offered = (Study.Origin.COLLECTED, Study.Origin.SIMULATED)
+            self.fields["origin"].widget.choices = [(each.value, each.label) for each in offered]
 
     def folded(self) -> list[dict[str, Any]]:
         return [
@@ -111,7 +114,10 @@ class QuestionForm(forms.Form):
     first_point = forms.IntegerField(label="Number of the first point", initial=1, required=False)
     lower_is_better = forms.BooleanField(label="The lowest number is best", required=False)
     wording = forms.CharField(
-        required=False, max_length=300, help_text="Leave empty for a standard wording."
+        label="Wording of the question",
+        required=False,
+        max_length=300,
+        help_text="Leave empty for a standard wording.",
     )
 
     def spec(self) -> QuestionSpec:

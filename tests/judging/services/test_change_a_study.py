@@ -6,6 +6,7 @@ from judging.services import known_answers, members, studies
 from judging.services.instructions import instructions_of
 from judging.services.known_answers import KnownItem
 from judging.services.questions import QuestionSpec, question_fields, spec_of
+from judging.services.simulation import simulate_judge
 from tests.studies import SimulatedJudge, draft_study, opened_study
 
 BEST_EXAMPLE = "contains cheese | {} |"
@@ -75,6 +76,15 @@ def test_a_copy_has_the_design_but_no_judges_and_its_examples_follow_its_scale(o
     assert BEST_EXAMPLE.format(1) in instructions_of(
         studies.change_study(study=main, **to_darbinyan)
     )
+
+
+def test_simulated_ratings_cannot_pass_for_collected_ones(owner):
+    with pytest.raises(ValidationError, match="set to simulated"):
+        simulate_judge(study=opened_study(owner), seed=1)
+    study = opened_study(owner, origin="simulated")
+    assert simulate_judge(study=study, seed=1).ratings.count() == 9
+    with pytest.raises(ValidationError, match="cannot change"):
+        studies.change_study(study=study, actor=owner, settings={"origin": "collected"}, reason="r")
 
 
 def test_an_empty_study_does_not_open(owner):

@@ -89,7 +89,8 @@ def _examine(path: Path, wanted: str | None) -> CorpusFile:
     decoded = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if decoded is None or "\0" in str(decoded):
         raise CorpusError(
-            f"{path} is not text. Files may be compressed as {', '.join(_DECOMPRESSORS)}; "
+            f"{path} is not text: it holds NUL or other binary bytes. "
+            f"Files may be compressed as {', '.join(_DECOMPRESSORS)}; "
             "unpack an archive, and save a document as plain text."
         )
     start = io.StringIO(str(decoded), newline=None).read()

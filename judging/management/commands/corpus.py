@@ -11,6 +11,7 @@ from judging.management.base import EvalsiteCommand
 from paraphraser import ParaphraserError
 from paraphraser.corpus.formats import FORMATS
 from paraphraser.corpus.layout import STARTER_INDEX, Summary, read_summary
+from paraphraser.corpus.parallel import ParallelMap, process_map
 
 # A worker that parses text takes about 550 MB, and a build is to stay under 2 GB.
 WORKERS = min(3, os.cpu_count() or 1)
@@ -22,12 +23,19 @@ class Command(EvalsiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        build = actions.add_parser("build", help="count a corpus; run it again to resume")
+        build = actions.add_parser(
+            "build", help="count a corpus; run it again to resume", allow_abbrev=False
+        )
         build.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
         build.add_argument("-o", "--output", type=Path, required=True, help="the index's folder")
         build.add_argument("--format", choices=FORMATS, help="refuse files in any other format")
         build.add_argument(
             "--workers", type=int, default=WORKERS, help="processes (default: %(default)s)"
+        )
+        build.add_argument(
+            "--on-workers",
+            action="store_true",
+            help="count on the site's workers, on any host; --workers says how many there are",
         )
         build.add_argument(
             "--ngram-minimum",
@@ -61,7 +69,6 @@ class Command(EvalsiteCommand):
 
     def build(self, options: dict[str, Any]) -> Summary:
         from paraphraser.corpus.building import build_index
-        from paraphraser.corpus.parallel import process_map
 
         if min(options["workers"], options["ngram_minimum"]) < 1:
             raise CommandError("--workers and --ngram-minimum must be 1 or more.")
@@ -71,11 +78,19 @@ class Command(EvalsiteCommand):
                 options["output"],
                 format_name=options["format"],
                 ngram_minimum=options["ngram_minimum"],
-                parallel_map=process_map(options["workers"]),
+                parallel_map=parallel_map(options["workers"], options["on_workers"]),
                 progress=True,
             )
         except KeyboardInterrupt:
             raise CommandError("Stopped. Run the same command to resume.", returncode=130) from None
+
+
+def parallel_map(workers: int, on_workers: bool) -> ParallelMap:
+    if not on_workers:
+        return process_map(workers)
+    from judging.jobs.shards import job_map
+
+    return job_map(workers)
 
 
 def describe(summary: Summary) -> str:

@@ -45,14 +45,15 @@ def test_a_folder_of_files_saved_in_every_way_is_counted_once(tmp_path):
         "b.bz2": bz2.compress(CAFE.encode("utf-8-sig")),
         "c.xz": lzma.compress(CAFE.encode("utf-16")),
         "d.txt": CAFE.replace("\n", "\r\n").encode("cp1252"),
+        "e.txt": CAFE.replace("é", "e\u0301").encode(),
         ".DS_Store": b"\0\1",
     }
     for name, data in saved.items():
         (folder / name).write_bytes(data)
     output = tmp_path / "it's [my] {index}"
     summary = build_index([folder, folder / "d.txt"], output)
-    assert honey(output) == {("café", "sell", "honey"): 4}
-    assert (summary.sentences, summary.skipped, summary.words) == (4, 0, 12)
+    assert honey(output) == {("café", "sell", "honey"): 5}
+    assert (summary.sentences, summary.skipped, summary.words) == (5, 0, 15)
 
 
 def test_workers_count_every_sentence_of_every_shard(corpus, tmp_path):

@@ -7,7 +7,7 @@ from paraphraser.methods import darbinyan, parse_options
 from paraphraser.methods.darbinyan.search import top_hypernyms
 from tests.corpora import ListedHits, index_of, seen
 
-VERBS = ["add", "bear", "carry", "cover", "feature", "hide", "hold", "include", "mix", "need", "show", "want"]
+VERBS = ["add", "ban", "bear", "cover", "eat", "hide", "hold", "keep", "love", "own", "view", "win"]
 CORPUS = [
     seen("cake", "contain", "sugar", 2),
     seen("box", "contain", "apple", 3, tag="NNS"),
@@ -66,11 +66,10 @@ def test_mutual_information_and_the_bigram_model_follow_her_formulas(scores):
 
 
 def test_hits_keep_ten_mutual_information_five_and_hits_three(scores, source):
-    thirds = [verb[:-1] + "ies" if verb == "carry" else verb + "s" for verb in VERBS]
-    source.hits |= {f"pie {v.replace('xs', 'xes')} pear": 100 - n for n, v in enumerate(thirds)}
-    assert list(scores("pear pie")) == ["hide", "hold", "include"]
+    source.hits |= {f"pie {verb}s pear": 100 - n for n, verb in enumerate(VERBS)}
+    assert list(scores("pear pie")) == ["hide", "hold", "keep"]
     assert len(source.asked) == len(VERBS)
-    assert list(scores("pear pie", sequence="mi:2, hits")) == ["show", "want"]
+    assert list(scores("pear pie", sequence="mi:2, hits")) == ["view", "win"]
 
 
 def test_a_passive_is_queried_without_be_as_in_her_table(index, source):

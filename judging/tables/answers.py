@@ -9,7 +9,7 @@ from judging.tables.errors import TableError, listed, quoted
 from judging.tables.layouts.grid import Grid
 from judging.tables.layouts.roles import Layout
 from judging.tables.options import ITEMS_IN_COLUMNS, JUDGES_IN_COLUMNS
-from judging.tables.points import folded
+from judging.tables.points import loosely
 
 DESCRIBING = ("judge", "prompt", "text", "system", "rank", "system_score", "cant_judge")
 # Our matrix export heads the ratings of unknown judges so.
@@ -82,24 +82,33 @@ def check_items_are_named(answers: pd.DataFrame, key: list[str], grid: Grid, who
 
 
 def with_spellings_joined(answers: pd.DataFrame, key: list[str], notes: list[str]) -> pd.DataFrame:
-    """Read "Anna" and "anna" as one name, unless some rating shows that they are two."""
-    identity = list(dict.fromkeys([*key, "judge", "system", "rank"]))
-    for name in identity:
+    """Read "Anna" and "anna" as one name, unless the ratings show that they are two."""
+    for name in dict.fromkeys([*key, "judge", "system"]):
         column = answers[name].array
         texts = column.categories.tolist()
-        keys = [folded(text) for text in texts]
-        # Two systems' outputs may well differ in nothing but a capital.
-        if len(set(keys)) == len(keys) or (name == "text" and answers["system"].nunique() > 1):
+        keys = [loosely(text) for text in texts]
+        if len(set(keys)) == len(keys):
             continue
         commonest: dict[str, str] = {}
         for code in np.argsort(-np.bincount(column.codes, minlength=len(texts)), kind="stable"):
             commonest.setdefault(keys[code], texts[code])
         joined = [commonest[key] for key in keys]
         changed = answers.assign(**{name: categorical(joined, column.codes)})
-        named = answers["answered"] & (answers["judge"] != "")
-        if changed[named].duplicated(identity).sum() == answers[named].duplicated(identity).sum():
+        if may_join(answers, changed, key, name):
             pairs = zip(texts, joined, strict=True)
             readings = [f"{quoted(old)} as {quoted(new)}" for old, new in pairs if old != new]
-            notes.append(f"Letter case and spacing in names were ignored: read {listed(readings)}.")
+            notes.append(f"Names typed in more than one way were joined: read {listed(readings)}.")
             answers = changed
     return answers
+
+
+def may_join(before: pd.DataFrame, after: pd.DataFrame, key: list[str], name: str) -> bool:
+    def merged(columns: list[str], rows: pd.Series) -> int:
+        columns = list(dict.fromkeys(columns))
+        return after[rows].duplicated(columns).sum() - before[rows].duplicated(columns).sum()
+
+    output, answered = [*key, "system", "rank"], before["answered"]
+    if merged([*output, "judge"], answered & (before["judge"] != "")):
+        return False
+    # Two systems' outputs may well differ in nothing but a capital.
+    return name != "text" or merged(key, answered) <= merged(output, answered)

@@ -1,5 +1,6 @@
 """What a user is told about a file that cannot be read as it is."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -12,7 +13,8 @@ class TableError(Exception):
 
 
 def quoted(text: str) -> str:
-    text = " ".join(text.split())
+    # Control characters from a file must not reach the terminal.
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 

@@ -101,7 +101,9 @@ def list_items(answers: pd.DataFrame, key: list[str], has_text: bool) -> pd.Data
     return items
 
 
-def list_outputs(answers: pd.DataFrame, items: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+def list_outputs(
+    answers: pd.DataFrame, items: pd.DataFrame, sheet: Sheet, notes: list[str]
+) -> pd.DataFrame:
     identity = ["source", "prompt", "item"]
     given = answers[answers["source"] >= 0]
     scored = given.dropna(subset="system_score").drop_duplicates([*identity, "system_score"])
@@ -113,8 +115,15 @@ def list_outputs(answers: pd.DataFrame, items: pd.DataFrame, sheet: Sheet) -> pd
             "item",
         )
     first = pd.concat([scored, given]).drop_duplicates(identity).sort_index()
+    ranked = first[first["rank"].notna() & (first["prompt"] != "")]
+    if (tied := ranked.duplicated(["source", "prompt"], keep=False)).any():
+        notes.append(
+            "Different texts have the same prompt, system and rank, and were kept as different "
+            f"outputs: {sheet.place(ranked['row'][tied])}."
+        )
     item = first["item"].to_numpy()
-    prompts = np.where(item >= 0, items["prompt"].to_numpy()[item], first["prompt"].to_numpy())
+    prompts = first["prompt"].to_numpy(dtype=object, copy=True)
+    prompts[item >= 0] = items["prompt"].to_numpy()[item[item >= 0]]
     return pd.DataFrame(
         {
             "system": first["system"].astype(str).replace("", ONLY_SYSTEM).array,

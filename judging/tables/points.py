@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 
 from judging.tables.cells import read_numbers, text_of
@@ -11,6 +12,7 @@ LABELLED = (
     re.compile(rf"\(?(?P<number>{NUMBER})\s*[-–—=:.)(]\s*(?P<label>[^\W\d_].*?)\)?", re.DOTALL),
     re.compile(rf"(?P<number>{NUMBER})\s+(?P<label>[^\W\d_]\D*)"),
     re.compile(rf"(?P<label>[^\W\d_]\D*?)\s*\((?P<number>{NUMBER})\)"),
+    re.compile(rf"(?P<label>[^\W\d_]\D*?)\s*(?:\n| [-–—] |=)\s*(?P<number>{NUMBER})"),
 )
 CANT_JUDGE = re.compile(r"(i )?(can['’]?t|cannot|can not) judge", re.IGNORECASE)
 NEUTRAL = "neither agree nor disagree|neutral|undecided"
@@ -32,6 +34,13 @@ SEPARATORS = ("|", ";", ",")
 
 def folded(text: str) -> str:
     return " ".join(text.casefold().split())
+
+
+def loosely(text: str) -> str:
+    """What two typings of one name or label have in common. "7.0" is "7", but "007" is not."""
+    text = folded(unicodedata.normalize("NFKC", text))
+    whole, _, zeros = text.rpartition(".")
+    return whole if whole and (not zeros or (whole.isdigit() and not zeros.strip("0"))) else text
 
 
 def split_label(text: str) -> tuple[str, str]:

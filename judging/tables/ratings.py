@@ -48,7 +48,7 @@ def read_ratings(data: bytes, name: str, options: ReadingOptions = NO_OPTIONS) -
     )
     rated = items.list_items(answers, key, has_text)
     table = RatingsTable(
-        rated, as_ratings(ratings), items.list_outputs(answers, rated, sheet), scale
+        rated, as_ratings(ratings), items.list_outputs(answers, rated, sheet, notes), scale
     )
     return replace(table, notes=(summary(table), *notes))
 

@@ -15,7 +15,7 @@ SPACE = re.compile(r"\s*")
 
 def looks_like_json(text: str, name: str) -> bool:
     named = name.lower().endswith((".json", ".jsonl", ".ndjson"))
-    return bool(re.match(r"\s*[\[{]" if named else r'\s*(\[\s*)?\{\s*"', text))
+    return named or bool(re.match(r'\s*(\[\s*)?\{\s*"', text))
 
 
 def read_records(text: str) -> Sheet:

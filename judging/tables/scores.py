@@ -12,13 +12,15 @@ from judging.tables import points
 from judging.tables.cells import number_text
 from judging.tables.errors import TableError, listed, quoted, quoted_list
 from judging.tables.limits import MAX_CATEGORIES, MAX_COMBINED_LABELS, MAX_SCORE
-from judging.tables.points import folded
+from judging.tables.points import folded, loosely
 from judging.tables.rows import Sheet
 from judging.tables.scales import ends_of
 from judging.tables.table import Scale
 
 LONGEST_LABELLED_SCALE = 11
 RARE_SHARE = 0.01
+# With more numbers than this among the labels, they may be a scale with only its ends in words.
+MOST_NUMBERS_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def read_scores(
     if labels:
         stated = stated or Scale("numeric", 1, len(labels))
         numbers = worded_points(written, stated, labels) | numbers
-    if stated is None and written.share(numbers) <= 0.5 and not mixes_marks(written, numbers):
+    if stated is None and are_categories(written, numbers):
         return read_categories(written, None, [], notes)
     if words := [text for text in written.counts if text not in numbers]:
         raise TableError(
@@ -66,10 +68,9 @@ def read_scores(
     return numbers, replace(scale, labels=tuple(labels) or labels_of(numbers, scale, notes))
 
 
-def mixes_marks(written: Written, numbers: dict[str, float]) -> bool:
-    """Whether most texts are numbers of some kind, though too unclear to read: "1,234"."""
-    unclear = (text for text in written.counts if re.fullmatch(r"\d+,\d{3}", text))
-    return written.share({*numbers, *unclear}) > 0.5
+def are_categories(written: Written, numbers: dict[str, float]) -> bool:
+    unclear_numbers = (text for text in written.counts if re.fullmatch(r"\d+,\d{3}", text))
+    return written.share({*numbers, *unclear_numbers}) <= MOST_NUMBERS_SHARE
 
 
 def worded_points(written: Written, scale: Scale, labels: list[str]) -> dict[str, float]:
@@ -181,9 +182,9 @@ def read_categories(
             "score",
         )
     exact = {label: position for position, label in enumerate(labels)}
-    loose = {category_key(label): position for label, position in exact.items()}
+    loose = {loosely(label): position for label, position in exact.items()}
     positions = {
-        text: {exact.get(label, loose.get(category_key(label), -1)) for label in found}
+        text: {exact.get(label, loose.get(loosely(label), -1)) for label in found}
         for text, found in chosen.items()
     }
     if strangers := [text for text, found in positions.items() if -1 in found]:
@@ -200,10 +201,6 @@ def read_categories(
     return scores, Scale("multilabel" if several else "nominal", labels=tuple(labels))
 
 
-def category_key(label: str) -> str:
-    return re.sub(r"^(\d+)\.0+$", r"\1", folded(label))
-
-
 def found_labels(written: Written, chosen: dict[str, list[str]], notes: list[str]) -> list[str]:
     """The categories, each in its commonest spelling."""
     uses: Counter[str] = Counter()
@@ -212,12 +209,10 @@ def found_labels(written: Written, chosen: dict[str, list[str]], notes: list[str
     spelling: dict[str, str] = {}
     totals: Counter[str] = Counter()
     for label, count in uses.most_common():
-        totals[spelling.setdefault(category_key(label), label)] += count
+        totals[spelling.setdefault(loosely(label), label)] += count
     if variants := [label for label in uses if label not in totals]:
-        readings = [
-            f"{quoted(text)} as {quoted(spelling[category_key(text)])}" for text in variants
-        ]
-        notes.append(f"Letter case and spacing in labels were ignored: read {listed(readings)}.")
+        readings = [f"{quoted(text)} as {quoted(spelling[loosely(text)])}" for text in variants]
+        notes.append(f"Labels typed in more than one way were joined: read {listed(readings)}.")
     rare = {label for label, count in totals.items() if count < RARE_SHARE * totals.total()}
     if rare and len(totals) <= LONGEST_LABELLED_SCALE:
         texts = [text for text, found in chosen.items() if rare.intersection(found)]

@@ -31,11 +31,8 @@ def find_layout(grid: Grid, options: ReadingOptions, notes: list[str]) -> tuple[
     given = grid.find(options.item, "item") or list(grid.key)
     key = given or [roles[role] for role in ("item", "prompt", "text") if role in roles]
     layout = Layout(kind, grid.find(options.score, "score"), key, bool(given), roles)
-    if kind == LONG:
-        layout = long_layout(grid, layout, options)
-    else:
-        grid = without_summary_rows(grid, notes)
-        layout = matrix_layout(grid, layout, options)
+    grid = without_summary_rows(grid, layout, notes)
+    layout = (long_layout if kind == LONG else matrix_layout)(grid, layout, options)
     if "question" in layout.roles:
         grid, layout = for_one_question(grid, layout, options, notes)
     notes.insert(0, description(grid, layout, options))
@@ -86,8 +83,9 @@ def unnamed_key(grid: Grid, roles: dict[str, int], free: list[int], has_score: b
 def only_score_column(grid: Grid, key: list[int], free: list[int], question: str) -> int:
     if question:
         free = ratings.for_question(grid, free, question)
+    free = ratings.without_ids(grid, free)
     numbers = ratings.numeric(grid, free)
-    rated = [n for n in free if n in numbers or len(set(grid.sample(n))) <= MOST_POINTS]
+    rated = [column for column in free if column in numbers or not is_free_text(grid, column)]
     if not any(grid.names[column].startswith("Answer.") for column in rated):
         # What is the same for all of an item's judges describes the item.
         items = len(set(map(tuple, grid.cells[:, key])))
@@ -104,6 +102,13 @@ def only_score_column(grid: Grid, key: list[int], free: list[int], question: str
             "score",
         )
     raise TableError(f"No column holds scores. Name one with --score. {all_columns(grid)}", "score")
+
+
+def is_free_text(grid: Grid, column: int) -> bool:
+    cells = grid.sample(column)
+    distinct = set(cells)
+    wordy = sum(cell.count(" ") for cell in distinct) > len(distinct)
+    return len(distinct) > MOST_POINTS or (wordy and len(distinct) > 0.8 * len(cells))
 
 
 def all_columns(grid: Grid) -> str:
@@ -124,7 +129,7 @@ def matrix_layout(grid: Grid, layout: Layout, options: ReadingOptions) -> Layout
                 layout = replace(layout, roles=layout.roles | {"judge": row_names})
     if layout.scores:
         return layout
-    free = ratings.without_asides(grid, free)
+    free = ratings.without_ids(grid, ratings.without_asides(grid, free))
     free = ratings.for_question(grid, free, "" if "question" in layout.roles else options.question)
     named = judge_columns(grid, free) if across else []
     scores = ratings.of_main_question(grid, ratings.alike(grid, free)) or named or free
@@ -148,10 +153,17 @@ def check_not_transposed(grid: Grid, kind: str) -> None:
         )
 
 
-def without_summary_rows(grid: Grid, notes: list[str]) -> Grid:
+def without_summary_rows(grid: Grid, layout: Layout, notes: list[str]) -> Grid:
     """Leave out the means and totals that a spreadsheet's user adds at the foot."""
+
+    def is_summary(row: np.ndarray) -> bool:
+        # In a long file "total" may be an item, but then its row lacks no name.
+        names_given = all(row[column] for column in (*layout.key, *layout.roles.values()))
+        unrated = layout.kind != LONG or not names_given
+        return unrated and bool(re.fullmatch(ratings.SUMMARY, key_of(row[0])))
+
     end = len(grid.rows)
-    while end > 1 and re.fullmatch(ratings.SUMMARY, key_of(grid.cells[end - 1, 0])):
+    while end > 1 and is_summary(grid.cells[end - 1]):
         end -= 1
     if end < len(grid.rows):
         notes.append(f"Left out as summaries: {grid.sheet.place(grid.rows[end:])}.")

@@ -59,6 +59,17 @@ def without_asides(grid: Grid, columns: list[int]) -> list[int]:
     return [column for column in columns if not is_aside(column)]
 
 
+def without_ids(grid: Grid, columns: list[int]) -> list[int]:
+    """Leave out columns such as "term_id", and the row numbers that pandas and R write first."""
+
+    def is_id(column: int) -> bool:
+        if grid.names[column] in ("", "Unnamed: 0"):
+            return any(grid.names) and column == 0
+        return words_of(grid.names[column])[-1:] == ["id"]
+
+    return [column for column in columns if not is_id(column)]
+
+
 def for_question(grid: Grid, columns: list[int], question: str) -> list[int]:
     """The columns of one question, where a matrix asks several about each item."""
     texts = {n: f"{grid.names[n]} {grid.wording(n)}".casefold() for n in columns}
@@ -102,11 +113,16 @@ def alike(grid: Grid, columns: list[int]) -> list[int]:
         for column, cells in words.items()
         if 2 * sum(spread[cell] > 1 for cell in cells) > len(cells)
     ]
-    if len(labelled) > len(numbers):
-        # A short label that one column alone uses is still a rating.
-        lone = [n for n, cells in words.items() if any(spread[cell] > 1 for cell in cells)]
-        return sorted({*labelled, *lone})
-    return on_one_range(numbers)
+    chosen = labelled if len(labelled) > len(numbers) else on_one_range(numbers)
+    # Where only a scale's ends have words, one column may be all words and the next all numbers.
+    known = {cell.casefold() for column in chosen for cell in grid.sample(column)}
+    others = words if chosen is not labelled else {n: grid.sample(n) for n in columns}
+    joining = [
+        column
+        for column, cells in others.items()
+        if 2 * sum(cell.casefold() in known for cell in cells) >= len(cells)
+    ]
+    return sorted({*chosen, *joining})
 
 
 def on_one_range(numbers: dict[int, np.ndarray]) -> list[int]:

@@ -18,16 +18,22 @@ QUALTRICS_COLUMNS = names.spellings(
     "locationaccuracy distributionchannel userlanguage name emailaddress",
     ("",),
 )
-IMPORT_ID = re.compile(r"""\{["']ImportId["']: ?["']([^"']*)""")
+IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
 # Timers, display order, browser details and scoring ride along with the questions.
 RIDER = re.compile(
     r"(first|last)[ _]click$|page[ _]submit$|click[ _]count$|_do(_|$)|^do-|display order|^sc\d+$"
-    r"|_(browser|version|os|operating system|resolution)$|^q_",
+    r"|_(browser|version|os|operating system|resolution)$|^q_(recaptcha|relevantid|total)",
     re.IGNORECASE,
 )
 # A response's Status, as exported with choice text and as exported with numeric values.
-NOT_REAL = ("survey preview", "survey test", "spam", "preview spam", "imported spam")
-NOT_REAL_CODES = ("1", "2", "8", "9", "12", "17")
+NOT_REAL = {
+    "survey preview": "1",
+    "survey test": "2",
+    "spam": "8",
+    "survey preview spam": "9",
+    "imported spam": "12",
+    "offline survey preview": "17",
+}
 SEEN_BUT_UNANSWERED = "-99"
 
 TIMESTAMP = names.spellings(
@@ -40,9 +46,9 @@ QUIZ_COLUMN = re.compile(r"^(total )?score$|\[(score|feedback)\]$", re.IGNORECAS
 
 def qualtrics(grid: Grid, options: ReadingOptions, notes: list[str]) -> Grid | None:
     """CSV has three header rows: names, wordings and import ids. Workbooks lack the third."""
-    id_rows = [n for n, row in enumerate(grid.cells[:2]) if IMPORT_ID.match(row[0])]
-    worded = len(own_columns(tuple(grid.cells[0]))) >= 2
-    if not (id_rows or worded or len(own_columns(grid.names)) >= 5):
+    id_rows = [n for n, row in enumerate(grid.cells[:2]) if any(map(IMPORT_ID.match, row))]
+    worded = column_named(tuple(grid.cells[0]), ["startdate", "responseid"]) is not None
+    if not (id_rows or worded or (len(own_columns(grid.names)) >= 5 and not names_items(grid))):
         return None
     header_rows = id_rows[0] + 1 if id_rows else int(worded)
     wordings = tuple(grid.cells[0]) if worded or id_rows == [1] else grid.names
@@ -62,12 +68,17 @@ def qualtrics(grid: Grid, options: ReadingOptions, notes: list[str]) -> Grid | N
     )
     status = qualtrics_column(grid, "status")
     if status is not None and not options.all_rows:
-        unreal = grid.matches(status, NOT_REAL + NOT_REAL_CODES)
+        unreal = grid.matches(status, [*NOT_REAL, *NOT_REAL.values()])
         grid = leave_out(grid, unreal, "previews, tests or spam", notes)
     finished = qualtrics_column(grid, "finished")
     if finished is not None and (unfinished := grid.matches(finished, ("0", "false")).sum()):
         notes.append(f"The ratings in {counted(unfinished, 'unfinished response')} were kept.")
     return grid
+
+
+def names_items(grid: Grid) -> bool:
+    """A survey that asks which item is being rated, or was reshaped, is a long file like any."""
+    return column_named(grid.names, names.ITEM + names.PROMPT + names.TEXT) is not None
 
 
 def own_columns(header: tuple[str, ...]) -> set[int]:
@@ -88,10 +99,7 @@ def leave_out(grid: Grid, rows: np.ndarray, what: str, notes: list[str]) -> Grid
 
 
 def google_forms(grid: Grid, options: ReadingOptions, notes: list[str]) -> Grid | None:
-    """A form that asks which item is being rated is a long file like any other."""
-    if key_of(grid.names[0]) not in TIMESTAMP:
-        return None
-    if column_named(grid.names, names.ITEM + names.PROMPT + names.TEXT) is not None or options.item:
+    if key_of(grid.names[0]) not in TIMESTAMP or names_items(grid) or options.item:
         return None
     quiz = {column for column in grid.columns if QUIZ_COLUMN.search(grid.names[column])}
     if any(key_of(name) in names.SCORE for name in grid.names) and not any(

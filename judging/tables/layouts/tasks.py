@@ -34,12 +34,14 @@ def label_studio(grid: Grid, options: ReadingOptions, notes: list[str]) -> Grid 
         for column, name in enumerate(grid.names)
         if name in LABEL_STUDIO_COLUMNS or name.startswith("Input.")
     }
+    key: tuple[int, ...] = (grid.names.index("id"),)
+    if len(set(grid.cells[:, key[0]])) == len(grid.rows):
+        # Where a task can be annotated only once, people import a copy for each annotator.
+        inputs = identifying_inputs(grid)
+        copied = inputs and len(set(map(tuple, grid.cells[:, inputs]))) <= 0.75 * len(grid.rows)
+        key = inputs if copied else key
     return replace(
-        grid,
-        platform="a Label Studio export",
-        layout=LONG,
-        key=(grid.names.index("id"),),
-        aside=frozenset(aside),
+        grid, platform="a Label Studio export", layout=LONG, key=key, aside=frozenset(aside)
     )
 
 

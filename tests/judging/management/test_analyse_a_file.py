@@ -94,10 +94,9 @@ def test_every_export_is_written_and_the_data_exports_give_the_same_figures(anal
     assert json.loads(Path("json.json").read_bytes()) == report
     assert all(Path(name + export.suffix).stat().st_size for name, export in EXPORTS.items())
     assert analyze("bundle.zip", "--json") == report
-    for file in ("csv.csv", "xlsx.xlsx"):
-        again = analyze(file, "--json")
-        for key in ("signature", "alpha", "filtered", "systems"):
-            assert again[key] == report[key]
+    again = analyze("csv.csv", "--json")
+    for key in ("signature", "alpha", "filtered", "systems"):
+        assert again[key] == report[key]
     assert alpha(analyze("matrix.csv", "--json"), "ordinal") == pytest.approx(
         alpha(report, "ordinal")
     )

@@ -44,7 +44,10 @@ def long_with(scores):
         "Pilot study\nExported by,Ann\n\n"
         + LONG.replace("item,judge,score", "Item ID,Rater,RATING"),
         LONG + "item,judge,score\n",
-        LONG.replace("a,y", "A,Y"),
+        LONG.replace("a,y", "A,Y").replace("b,x", "ｂ,x."),
+        LONG + "Total,,19\n",
+        LONG.replace("c,", "total,"),
+        ",item,term_id,x,y\n0,a,1,1,2\n1,b,2,4,4\n2,c,3,5,3\n",
         LONG.replace("item,judge", "word,subject"),
         LONG.replace("score", "fluency"),
         LONG.replace("item", "question"),
@@ -187,6 +190,20 @@ def test_worded_scales_get_their_order():
     assert read(own).scale == Scale("nominal", labels=("awful", "fine", "so-so"))
     assert list(read(own, labels="awful,so-so,fine").ratings["score"]) == [2, 3, 1, 3]
     assert '"awful" on line 4' in str(refusal(own, labels="so-so,fine"))
+
+
+def test_a_scale_with_words_only_at_its_ends_keeps_every_column():
+    text = "judge,a,b,c\nx,Bad,4,Good\ny,2,4,Good\nz,3,Good,Good\n"
+    assert "--labels" in str(refusal(text))
+    table = read(text, scale="1-5", labels="Bad,Good")
+    assert matrix(table) == [[1, 2, 3], [4, 4, 5], [5, 5, 5]]
+
+
+def test_spellings_stay_apart_where_the_ratings_show_that_they_differ():
+    assert len(read("item,judge,score\nUS,x,1\nus,x,5\n").items) == 2
+    text = "prompt,text,system,judge,score\np,Yes,A,x,1\np,yes,{},y,5\np,no,B,y,5\n"
+    assert len(read(text.format("B")).items) == 3
+    assert len(read(text.format("A")).items) == 2
 
 
 def test_several_labels_make_a_bit_mask():
@@ -345,6 +362,21 @@ def test_label_studio_ratings_and_choices():
     both = label_studio(lambda score: rating(6 - score) + choice(score))
     assert refusal(both).option == "score"
     assert matrix(read(both, score="fit")) == SCORES
+
+
+def test_label_studio_tasks_copied_for_each_annotator_are_one_item():
+    tasks = [
+        {
+            "id": 2 * item + judge,
+            "data": {"text": f"text {item}"},
+            "annotations": [
+                {"completed_by": judge, "result": [{"from_name": "q", "value": {"number": score}}]}
+            ],
+        }
+        for item, scores in enumerate(SCORES)
+        for judge, score in enumerate(scores)
+    ]
+    assert matrix(read(json.dumps(tasks))) == SCORES
 
 
 def test_label_studio_minimal_json():

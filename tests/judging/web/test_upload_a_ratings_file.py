@@ -49,7 +49,7 @@ def test_a_bad_option_is_marked_and_not_stored(upload, client):
 
 def test_a_large_file_is_read_by_a_job_whose_question_reaches_the_form(upload, client, monkeypatch):
     monkeypatch.setattr(reports, "LARGE_FILE_BYTES", 10)
-    assert upload(REPEATED).redirect_chain[-1][0] == address("report")
+    assert upload(REPEATED).redirect_chain[0][0] == address("report")
     run_jobs()
     assert "lines 5 and 6" in client.get(address("options")).text
     client.post(address("options"), {"repeats": "first"}, follow=True)

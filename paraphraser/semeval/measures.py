@@ -1,7 +1,7 @@
 """How well a system's scores for one compound match the annotators' votes.
 
 The correlations, cosine and KL are taken over the gold phrases, and one that the system left
-out scores 0. A measure is None where it is undefined.
+out scores 0, or the lowest score if that is negative. A measure is None where it is undefined.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -56,7 +56,10 @@ def read_rows(path: Path) -> list[Row]:
         sheet = read_sheet(read_file(path), path.name)
     except TableError as error:
         raise CommandError(f"{path.name}: {error}") from error
-    return list(zip(sheet.lines, sheet.rows, strict=True))
+    rows = sheet.rows
+    if sheet.decimal_comma:
+        rows = [(*row[:-1], row[-1].replace(",", ".")) for row in rows]
+    return list(zip(sheet.lines, rows, strict=True))
 
 
 def notes(comparison: Comparison) -> Iterator[str]:

@@ -1,10 +1,8 @@
 """The data folder, and the private files in it."""
 
 import os
-import secrets
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_data_path
 
 
@@ -21,11 +19,3 @@ def private_file(path: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
-
-
-def secret_key(folder: Path) -> str:
-    with FileLock(folder / "secret-key.lock"):
-        path = private_file(folder / "secret-key")
-        if not path.read_text():
-            path.write_text(secrets.token_urlsafe(48))
-        return path.read_text()

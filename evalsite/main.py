@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 
 from judging import __version__
 
@@ -43,13 +44,22 @@ def main() -> None:
         print(usage())
     elif arguments == ["--version"]:
         print(__version__)
-    elif arguments[0] in STANDALONE_COMMANDS:
+    elif arguments[0] in STANDALONE_COMMANDS and "--on-workers" not in arguments:
         run_standalone(arguments)
     else:
-        from django.core.management import execute_from_command_line
+        run_with_site(arguments)
 
-        os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
-        execute_from_command_line(["evalsite", *arguments])
+
+def run_with_site(arguments: list[str]) -> None:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
+    try:
+        import_module("evalsite.settings")
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(f"Evalsite cannot start: {error}")
+    execute_from_command_line(["evalsite", *arguments])
 
 
 def run_standalone(arguments: list[str]) -> None:

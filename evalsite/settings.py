@@ -3,27 +3,28 @@
 from urllib.parse import urlsplit
 
 import environ
+from django.http.request import split_domain_port
 
-from evalsite import home
+from evalsite import home, variables
+from evalsite.api_settings import *  # noqa: F403
+from evalsite.keys import default_secret_key
 from evalsite.templating import TEMPLATES as TEMPLATES
 
 env = environ.Env()
 
 DEBUG = False
 DATA_FOLDER = home.data_folder()
-SECRET_KEY = env.str("SECRET_KEY", default="") or home.secret_key(DATA_FOLDER)
 
 # The address at which people reach the site. Without one, it answers on loopback only.
-SITE_URL = env.str("EVALSITE_URL", default="").rstrip("/")
+SITE_URL = variables.site_url()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
-    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(SITE_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 BEHIND_TLS = SITE_URL.startswith("https://")
 if BEHIND_TLS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
-    SECURE_REDIRECT_EXEMPT = [r"^health$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     SECURE_HSTS_PRELOAD = True
@@ -43,7 +44,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 if env.str("DATABASE_URL", default=""):
-    database = env.db_url("DATABASE_URL")
+    database = variables.database()
 else:
     database = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -56,6 +57,9 @@ if database["ENGINE"] == "django.db.backends.sqlite3":
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+else:
+    database["OPTIONS"] = {"connect_timeout": 5} | database.get("OPTIONS", {})
+SECRET_KEY = env.str("SECRET_KEY", default="") or default_secret_key(database, DATA_FOLDER)
 DATABASES = {"default": database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
@@ -66,9 +70,9 @@ CACHES = {
     }
 }
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", default="")
+CELERY_BROKER_URL = variables.broker_url()
 # How long a job may go without a heartbeat before another worker takes it over.
-JOB_LEASE_SECONDS = env.float("EVALSITE_JOB_LEASE_SECONDS", default=30)
+JOB_LEASE_SECONDS = variables.job_lease_seconds()
 
 INSTALLED_APPS = [
     "judging",
@@ -84,9 +88,12 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
+    "evalsite.health.answer_health_checks",
+    "evalsite.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "evalsite.outages.OutageMiddleware",
     "judging.web.limits.refuse_oversized_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -129,12 +136,13 @@ AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_ENABLE_ADMIN = False
 
+LOG_LEVEL = variables.log_level()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "evalsite.logs.LinkHidingFormatter",
+            "class": "evalsite.logs.DiscreetFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },
@@ -142,6 +150,9 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "WARNING"},
-        "judging": {"level": env.str("EVALSITE_LOG_LEVEL", default="INFO")},
+        # Its lines describe the visitor. The refusals themselves are logged as requests.
+        "axes": {"level": "ERROR"},
+        "judging": {"level": LOG_LEVEL},
+        "evalsite": {"level": LOG_LEVEL},
     },
 }

@@ -16,4 +16,5 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": f"{folder}/test.sqlite3"}
 # The test server starts a thread for each connection.
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+SECRET_KEY = "for tests only"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,6 +1,5 @@
 """Putting jobs on the queue, and taking them off it unrun."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,9 +10,8 @@ from django.utils import timezone
 
 from judging.models import Job
 
-logger = logging.getLogger(__name__)
-
-TASK_NAME = "evalsite.run_job"
+# The sweeper sends the rest of a large batch, so that no request waits for it.
+SENT_AT_ONCE = 200
 STOPPED = (Job.State.FAILED, Job.State.CANCELLED)
 
 
@@ -35,7 +33,11 @@ def enqueue_once(*, key: str, kind: str, **fields: Any) -> Job:
 def retry(jobs: QuerySet[Job]) -> None:
     stopped = jobs.filter(state__in=STOPPED)
     send_on_commit(list(stopped.values_list("pk", flat=True)))
-    stopped.update(state=Job.State.QUEUED, error="", interruptions=0, done=0, sent_at=None)
+    put_back(stopped, error="", interruptions=0, finished_at=None)
+
+
+def put_back(jobs: QuerySet[Job], **changes: Any) -> int:
+    return jobs.update(state=Job.State.QUEUED, done=0, note="", sent_at=None, **changes)
 
 
 def cancel(jobs: QuerySet[Job]) -> None:
@@ -45,26 +47,15 @@ def cancel(jobs: QuerySet[Job]) -> None:
     )
 
 
-def fail(jobs: QuerySet[Job], cause: str) -> None:
-    jobs.update(state=Job.State.FAILED, error=cause, done=0, note="", finished_at=timezone.now())
+def fail(jobs: QuerySet[Job], cause: str) -> int:
+    return jobs.update(
+        state=Job.State.FAILED, error=cause, done=0, note="", finished_at=timezone.now()
+    )
 
 
 def send_on_commit(job_ids: Sequence[int]) -> None:
     # Without a broker the runner finds the rows by itself.
     if settings.CELERY_BROKER_URL:
-        transaction.on_commit(lambda: send(job_ids), robust=True)
+        from judging.jobs.broker import send
 
-
-def send(job_ids: Sequence[int]) -> None:
-    """Tell the broker. If it is down the rows stay unsent, and the sweeper tries again."""
-    from celery import Celery
-    from kombu.exceptions import OperationalError
-
-    try:
-        with Celery(broker=settings.CELERY_BROKER_URL, set_as_current=False) as app:
-            for job_id in job_ids:
-                app.send_task(TASK_NAME, [job_id], retry=False, ignore_result=True)
-    except OperationalError as error:
-        logger.warning("The broker is away, so jobs wait in the database: %s", error)
-    else:
-        Job.objects.filter(pk__in=job_ids).update(sent_at=timezone.now())
+        transaction.on_commit(lambda: send(job_ids[:SENT_AT_ONCE]), robust=True)

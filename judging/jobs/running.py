@@ -2,20 +2,23 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from judging.jobs.kinds import HANDLERS
-from judging.jobs.queue import fail
+from judging.jobs.queue import fail, put_back
 from judging.models import Job
+from judging.services.database import OUTAGES
 from judging.tables.errors import TableError
 from paraphraser.errors import ParaphraserError
 
@@ -30,9 +33,9 @@ def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
 
 
-def run_next() -> bool:
-    """Run the most urgent queued job. False if there is none."""
-    queued = Job.objects.filter(state=Job.State.QUEUED).order_by("priority", "id")
+def run_next(**conditions: Any) -> bool:
+    """Run the most urgent queued job that meets the conditions. False if there is none."""
+    queued = Job.objects.filter(state=Job.State.QUEUED, **conditions).order_by("priority", "id")
     job_id = queued.values_list("pk", flat=True).first()
     if job_id is not None:
         run(job_id)
@@ -49,19 +52,27 @@ def run(job_id: int) -> None:
             return
         job = Job.objects.get(pk=job_id)
     mine = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempts=job.attempts)
+    started = time.monotonic()
     try:
         with heartbeat(mine):
             work(job, mine)
     except JobLost:
         logger.info("%s was cancelled or taken over", job)
+    except (KeyboardInterrupt, SystemExit):
+        put_back(mine)
+        raise
+    except OUTAGES:
+        # Not the job's fault. Its lease runs out, and the sweeper brings it back.
+        raise
     except (ParaphraserError, TableError, ValidationError) as error:
-        cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
-        logger.warning("%s failed: %s", job, cause)
-        fail(mine, cause)
+        # The cause may quote a user's file, so it is shown to them and not logged.
+        logger.warning("%s failed with %s", job, type(error).__name__)
+        fail(mine, " ".join(error.messages) if isinstance(error, ValidationError) else str(error))
     except Exception as error:
         logger.exception("%s failed", job)
-        # If the database itself is away this raises too, and the lease brings the job back.
         fail(mine, f"{type(error).__name__}: {error}")
+    else:
+        logger.info("%s took %.2f s", job, time.monotonic() - started)
 
 
 def work(job: Job, mine: QuerySet[Job]) -> None:
@@ -76,6 +87,7 @@ def work(job: Job, mine: QuerySet[Job]) -> None:
             state=Job.State.DONE,
             done=F("total"),
             note="",
+            data=None,
             result=result,
             finished_at=timezone.now(),
         ):
@@ -92,7 +104,7 @@ def heartbeat(mine: QuerySet[Job]) -> Iterator[None]:
         while not stopped.wait(settings.JOB_LEASE_SECONDS / 4):
             try:
                 mine.update(lease_until=lease_end())
-            except DatabaseError as error:
+            except OUTAGES as error:
                 logger.warning("A heartbeat was missed: %s", error)
             finally:
                 connection.close()

@@ -1,14 +1,14 @@
-import logging
-import multiprocessing
 import socket
 import threading
 import time
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import Error as DatabaseError
 from django.db import connections
 from granian import Granian
@@ -17,9 +17,9 @@ from granian.log import LogLevels
 
 from judging.management import children
 from judging.management.base import EvalsiteCommand
+from judging.management.numbers import positive
 from judging.services import accounts
-
-logger = logging.getLogger(__name__)
+from judging.services.backups.upgrading import up_to_date
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 THREADS = 4
@@ -32,7 +32,7 @@ class Command(EvalsiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="default: loopback only")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
-        parser.add_argument("--workers", type=int, default=1, help="web processes")
+        parser.add_argument("--workers", type=positive, default=1, help="web processes")
         parser.add_argument(
             "--allow-http",
             action="store_true",
@@ -41,11 +41,14 @@ class Command(EvalsiteCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         check_exposure(options["host"], allow_http=options["allow_http"])
-        host, port = free_address(options["host"], options["port"])
-        call_command("migrate", verbosity=0)
-        admin = accounts.first_account()
+        with reserved(options["host"], options["port"]) as (host, port):
+            self.serve(host, port, options)
+
+    def serve(self, host: str, port: int, options: dict[str, Any]) -> None:
         address = settings.SITE_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        links = {name: address + path for name, path in self.prepare(admin).items()}
+        with up_to_date():
+            paths = self.prepare(accounts.first_account())
+        links = {name: address + path for name, path in paths.items()}
         connections.close_all()
 
         def announce() -> None:
@@ -55,9 +58,8 @@ class Command(EvalsiteCommand):
                 self.stderr.write(f"The first password is in {accounts.first_account_file()}.")
             self.ready(links, options)
 
-        for task in (announce, keep_runner_alive):
-            threading.Thread(target=task, daemon=True).start()
-        Granian(
+        threading.Thread(target=announce, daemon=True).start()
+        server = Granian(
             "evalsite",
             address=host,
             port=port,
@@ -71,7 +73,12 @@ class Command(EvalsiteCommand):
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.error,
-        ).serve(target_loader=children.load_site, wrap_loader=False)
+            # Sends its lines through the site's own log, which hides secret links.
+            log_dictconfig={"loggers": {}},
+        )
+        # Jobs get a process of their own, since a busy thread would slow every page.
+        with children.kept_alive(children.sweep if settings.CELERY_BROKER_URL else children.work):
+            server.serve(target_loader=children.load_site, wrap_loader=False)
 
     def prepare(self, admin: User) -> dict[str, str]:
         """The paths to print once the site answers. None here, since they would land in a log."""
@@ -93,14 +100,23 @@ def check_exposure(host: str, *, allow_http: bool) -> None:
     )
 
 
-def free_address(host: str, port: int) -> tuple[str, int]:
-    """Granian would quietly share a port with another Granian, so try it first."""
+@contextmanager
+def reserved(host: str, port: int) -> Iterator[tuple[str, int]]:
+    """Granian would quietly share a port with another Granian, so try the port first.
+
+    It is free again until Granian binds it. The UDP port of the same number is never read: holding
+    it keeps out a second `serve` that starts in that moment.
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        with socket.create_server((host, port), family=family) as probe:
-            return probe.getsockname()[:2]
-    except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on port {port}: {error}. Try another --port.") from error
+    with socket.socket(family, socket.SOCK_DGRAM) as claim:
+        try:
+            with socket.create_server((host, port), family=family) as probe:
+                address = probe.getsockname()[:2]
+                claim.bind(address)
+        except (OSError, OverflowError) as error:
+            message = f"Cannot listen on port {port}: {error}. Try another --port."
+            raise CommandError(message) from error
+        yield address
 
 
 def wait_for(host: str, port: int) -> None:
@@ -112,13 +128,3 @@ def wait_for(host: str, port: int) -> None:
             time.sleep(0.05)
         else:
             return
-
-
-def keep_runner_alive() -> None:
-    """Jobs get a process of their own, since a busy thread would slow every page."""
-    while threading.main_thread().is_alive():
-        runner = multiprocessing.get_context("spawn").Process(target=children.run_jobs, daemon=True)
-        runner.start()
-        runner.join()
-        time.sleep(1)
-        logger.warning("The job runner stopped with code %s, and is restarting", runner.exitcode)

@@ -1,0 +1,32 @@
+"""A database that is restarting, locked or full gives "try again", not "server error"."""
+
+import logging
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from evalsite.logs import Handler
+from judging.services.database import OUTAGES
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5
+
+
+class OutageMiddleware:
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OUTAGES):
+            return None
+        logger.error("The database is away or full: %s", error)
+        headers = {"Retry-After": str(RETRY_SECONDS), "Cache-Control": "no-store"}
+        if request.path.startswith("/api/"):
+            detail = "The database is unavailable. Try again in a moment."
+            return JsonResponse({"detail": detail}, status=503, headers=headers)
+        # Without the request, since looking up its user would need the database.
+        return HttpResponse(render_to_string("503.html"), status=503, headers=headers)

@@ -1,0 +1,9 @@
+"""Types for commands' options."""
+
+from argparse import ArgumentTypeError
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)

@@ -1,0 +1,32 @@
+"""Bringing the database up to this release."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.utils import timezone
+
+from judging.services.backups.saving import back_up
+from judging.services.backups.snapshots import migration_state
+from judging.services.database import schema_lock
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def up_to_date() -> Iterator[None]:
+    """Migrate, then run the block, while other processes that are starting wait their turn."""
+    with schema_lock():
+        applied, pending = migration_state("The database")
+        if applied and pending and connection.vendor == "sqlite":
+            folder = settings.DATA_FOLDER / "backups"
+            folder.mkdir(mode=0o700, exist_ok=True)
+            path = folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+            logger.info("Backing up to %s before upgrading the database", path)
+            back_up(path=path)
+        if pending:
+            call_command("migrate", verbosity=0, skip_checks=True)
+        yield

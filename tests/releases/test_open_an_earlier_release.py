@@ -1,0 +1,71 @@
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.management import call_command
+
+from judging import __version__
+from judging.jobs.running import run_next
+from judging.models import ApiToken, Output
+from judging.models.access import token_digest
+from judging.services.backups.upgrading import up_to_date
+from tests.databases import using_database
+from tests.releases import FOLDER, RELEASES
+from tests.releases.contents import PASSWORD, every_row, export
+
+
+def unpacked(release, path):
+    path.write_bytes(gzip.decompress((release / "site.sqlite3.gz").read_bytes()))
+    return path
+
+
+def stored_rows(path, columns=None):
+    """Of the site's own tables. A migration that renames or rewrites a column adjusts this."""
+    with closing(sqlite3.connect(path)) as file:
+        columns = columns or dict(
+            file.execute(
+                "SELECT t.name, group_concat('`' || c.name || '`') "
+                "FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' "
+                "AND (t.name LIKE 'judging_%' OR t.name = 'auth_user') GROUP BY t.name"
+            )
+        )
+        return columns, {
+            table: file.execute(f"SELECT {names} FROM {table} ORDER BY id").fetchall()
+            for table, names in columns.items()
+        }
+
+
+@pytest.mark.parametrize("source", ["database", "backup"])
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_released_site_opens_whole(
+    release, source, tmp_path, django_db_blocker, client, settings
+):
+    settings.DATA_FOLDER = tmp_path
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+    facts = json.loads((release / "facts.json").read_text())
+    columns, before = stored_rows(unpacked(release, tmp_path / "original"))
+    site = tmp_path / "site.sqlite3"
+    with django_db_blocker.unblock(), using_database(f"sqlite:///{site}"):
+        if source == "backup":
+            call_command("restore", release / "backup.zip")
+        else:
+            unpacked(release, site)
+        with up_to_date():
+            assert stored_rows(site, columns)[1] == before
+        assert len(every_row()["judging.Rating"]) == 54
+        alpha = json.loads(export("json"))["alpha"]["ordinal"]["value"]
+        assert alpha == pytest.approx(facts["alpha"])
+        assert User.objects.get(username="admin").check_password(PASSWORD)
+        assert ApiToken.objects.get().token_digest == token_digest(facts["api_token"])
+        assert b"Start" in client.get(facts["judge_link"]).content
+        assert run_next() and Output.objects.filter(system="beta").count() == 3
+
+
+def test_this_release_has_its_files_with_rows_in_every_model(tmp_path):
+    _, rows = stored_rows(unpacked(FOLDER / __version__, tmp_path / "site"))
+    tables = {model._meta.db_table for model in apps.get_app_config("judging").get_models()}
+    assert tables <= {table for table in rows if rows[table]}, "run python -m tests.releases.make"

@@ -88,13 +88,15 @@ class Source:
 
 
 def large_file(analysis: Analysis) -> bool:
+    from judging.reports.bundle import UNREADABLE
+
     stored = Analysis.objects.filter(pk=analysis.pk)
     if stored.values_list(Length("content"), flat=True).get() > LARGE_FILE_BYTES:
         return True
     try:
         with zipfile.ZipFile(io.BytesIO(analysis.content)) as archive:
             return sum(entry.file_size for entry in archive.infolist()) > LARGE_UNPACKED_BYTES
-    except zipfile.BadZipFile:
+    except UNREADABLE:
         return False
 
 

@@ -38,7 +38,7 @@ def escape(text: str) -> str:
 def write_latex(report: Report) -> bytes:
     origin = ORIGINS.get(report.context.origin, "")
     parts = [
-        f"% {report.signature}\n% Needs \\usepackage{{booktabs}}.",
+        f"% {report.signature}\n% Needs \\usepackage{{booktabs,graphicx}}.",
         escape(methods_paragraph(report)),
     ]
     parts += [
@@ -67,9 +67,10 @@ def table_latex(table: Table, origin: str) -> str:
     return "\n".join(
         [
             r"\begin{table*}\centering\small",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{columns}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}",
+            r"\end{tabular}}",
             rf"\caption{{{escape(' '.join(filter(None, notes)))}}}\label{{tab:{label}}}",
             r"\end{table*}",
         ]

@@ -1,4 +1,4 @@
-"""The report as a workbook: a summary, then a sheet for each table, with numbers as numbers."""
+"""The report as a workbook: a summary, a sheet for each table, and the ratings."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +8,9 @@ from judging.reports.report import Report
 from judging.reports.sections import sections
 from judging.stats.estimate import Estimate
 from judging.tables import writing
+from judging.tables.tidy import tidy_rows
+
+MOST_RATINGS = 100_000
 
 
 def write_xlsx(report: Report) -> bytes:
@@ -23,6 +26,10 @@ def write_xlsx(report: Report) -> bytes:
                 summary += block.lines
             elif isinstance(block, str):
                 summary.append(block)
+    if len(report.table.ratings) <= MOST_RATINGS:
+        sheets["Ratings"] = tidy_rows(report.table)
+    else:
+        summary += ["", f"Beyond {MOST_RATINGS:,}, the ratings themselves are in the CSV only."]
     return writing.write_xlsx({"Summary": ([report.signature], [[s] for s in summary])} | sheets)
 
 

@@ -26,7 +26,7 @@ To compute every figure again, run `evalsite analyze` on this zip file.
 Signature: {{}}
 """
 # What zipfile raises for a damaged, encrypted or strangely compressed archive.
-UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
+UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
 def write_bundle(report: Report) -> bytes:

@@ -18,13 +18,14 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 MARKERS = "os^Dvx"
 MOST_ROWS = 40
 MOST_DOTS = 1_500
-WIDTH = 5.6
+WIDTH = 5
 STYLE: dict = {
     # The browser draws the text, so any script shows, and "$" in a name is not mathematics.
     "svg.fonttype": "none",
     "text.parse_math": False,
     "svg.hashsalt": "evalsite",
     "font.size": 10,
+    "legend.columnspacing": 1,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
@@ -80,7 +81,7 @@ def distribution(figure: Figure, report: Report) -> None:
     ]
     axes.set_yticks(range(len(shown)), [short(found.answers[i]) for i in shown])
     axes.set(xlabel="Share of ratings (%)", ylabel="Answer", ylim=(len(shown) - 0.5, -0.5))
-    figure.legend(bars, [short(g.name) for g in groups], loc="outside upper right", ncols=3)
+    figure.legend(bars, [short(g.name) for g in groups], loc="outside upper right", ncols=2)
     figure.set_figheight(1.3 + len(shown) * (0.2 + 0.07 * len(groups)))
 
 
@@ -95,29 +96,29 @@ def scores(figure: Figure, report: Report) -> None:
         own = np.flatnonzero(outputs.system == system)
         dots = np.random.default_rng(report.plan.seed).permutation(own)[: MOST_DOTS // len(systems)]
         x, y = outputs.score[dots], data.item_means[outputs.item[dots]]
+        # Probabilities and hit counts spread over many powers of ten.
+        if spread_out := x.min() > 0 and x.max() / 1000 > x.min():
+            x = np.log10(x)
         axes.plot(x, y, "o", color=COLOURS[0], alpha=0.5, markersize=4, markeredgewidth=0)
         who = f" of {short(data.system_names[system])}" if len(data.system_names) > 1 else ""
         sample = f" (a sample of {len(dots):,} outputs)" if len(dots) < len(own) else ""
-        axes.set(xlabel=f"Score{who}{sample}", ylabel="Mean rating")
-        if x.min() > 0 and x.max() > 1000 * x.min():
-            axes.set_xscale("log")
-            axes.xaxis.set_major_formatter("{x:g}")
-            axes.minorticks_off()
+        axes.set(
+            xlabel=f"Score{who}{', log 10' if spread_out else ''}{sample}", ylabel="Mean rating"
+        )
     figure.set_figheight(1 + 2 * len(systems))
 
 
 def judges(figure: Figure, report: Report) -> None:
     panel, numeric, axes = report.panel, report.data.numeric, figure.subplots()
-    cells = axes.pcolormesh(
-        panel.grid, cmap="RdBu" if numeric else "Blues", vmin=-1 if numeric else 0, vmax=1
-    )
+    colours = matplotlib.colormaps["RdBu" if numeric else "Blues"].with_extremes(bad="darkgrey")
+    cells = axes.pcolormesh(panel.grid, cmap=colours, vmin=-1 if numeric else 0, vmax=1)
     places, names = np.arange(len(panel.grid)) + 0.5, [short(name) for name in panel.grid_names]
     axes.set_xticks(places, names, rotation=90)
     axes.set_yticks(places, names)
-    axes.set(aspect="equal", ylim=(len(names), 0))
+    axes.set(xlabel="Grey: too few items in common", ylim=(len(names), 0))
     label = "Correlation between two judges" if numeric else "Share of identical answers"
     figure.colorbar(cells, label=label, shrink=0.8)
-    figure.set_figheight(4.6)
+    figure.set_figheight(4.2)
 
 
 def variance_filter(figure: Figure, report: Report) -> None:

@@ -64,7 +64,7 @@ def verdict(report: Report) -> str:
     if alpha.low is None:
         return f"{VERDICTS[band(alpha.value)]} How sure that is cannot be said. {alpha.reason}"
     if alpha.low <= 0:
-        return "These ratings are too few to show that the judges agree more than chance would."
+        return "These ratings do not show that the judges agree more than chance would."
     said = VERDICTS[band(alpha.value)]
     for bar in (TENTATIVE, RELIABLE):
         if alpha.low < bar <= alpha.value:

@@ -90,7 +90,7 @@ def build_report(
     sorting, measuring, filtering, cross_checking, comparing = STEPS
     announce(sorting)
     data, level = arrays_of(table), headline_level(table.scale, plan.level)
-    counts = counts_of(data)
+    counts = counts_of(data, context)
     announce(measuring)
     results = results_of(data, np.zeros(data.ratings.items, bool), level, plan.seed)
     announce(filtering)
@@ -116,7 +116,7 @@ def build_report(
     )
 
 
-def counts_of(data: Arrays) -> Counts:
+def counts_of(data: Arrays, context: Context) -> Counts:
     sizes = data.ratings.by_item.sizes
     return Counts(
         items=int((sizes > 0).sum()),
@@ -125,7 +125,8 @@ def counts_of(data: Arrays) -> Counts:
         prompts=len(np.unique(data.item_prompt[sizes > 0])),
         cant_judge=len(data.declined_item),
         shared_items=int((sizes >= 2).sum()),
-        unrated_items=int((sizes == 0).sum()),
+        # A study's excluded items are in its table too, with no ratings.
+        unrated_items=max(int((sizes == 0).sum()) - context.excluded_items, 0),
     )
 
 

@@ -60,8 +60,13 @@ def score_outputs(data: Arrays, dropped: Mask) -> Scored:
 
 
 def unseen_prompts(data: Arrays) -> Mask:
-    """The prompts that have something to rate but no answer yet."""
-    unseen = np.zeros(data.prompts, bool)
-    unseen[data.item_prompt] = True
-    unseen[data.item_prompt[np.append(data.ratings.item, data.declined_item)]] = False
-    return unseen
+    """The prompts with no answer yet, and a like share of those that have nothing to rate.
+
+    Counting all of the latter would drag the means of a half-finished study towards the worst.
+    """
+    offered, seen = np.zeros((2, data.prompts), bool)
+    offered[data.item_prompt] = True
+    seen[data.item_prompt[np.append(data.ratings.item, data.declined_item)]] = True
+    bare = np.unique(data.outputs.prompt[~offered[data.outputs.prompt]])
+    seen[bare[: int(len(bare) * seen.sum() / offered.sum() + 0.5)]] = True
+    return ~seen

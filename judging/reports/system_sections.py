@@ -155,6 +155,7 @@ def scores(report: Report, most: int | None) -> Iterator[Block]:
 
 def by_prompt(compared: Sequence[tuple[str, Correlations]], noun: str, most: int | None) -> Table:
     frame = pd.concat([c.by_prompt.assign(system=who) for who, c in compared])
+    frame = frame.sort_values("prompt", kind="stable")
     header = {"system": "System", "prompt": noun.capitalize(), "mean": "Mean rating"}
     header |= {"spearman": "Spearman", "pearson": "Pearson"}
     if all(c.kl.value is not None for _, c in compared):

@@ -18,6 +18,7 @@ from judging.stats.estimate import (
 
 # What the task's scorer puts in place of a zero, which would make the divergence infinite.
 ZERO_WEIGHT = 0.001
+TINY = np.finfo(float).tiny
 
 
 def mid_ranks(group: Indices, values: Floats) -> Floats:
@@ -35,7 +36,15 @@ def varies(group: Indices, values: Floats, groups: int) -> Mask:
     return np.bincount(group[values != some[group]], minlength=groups) > 0
 
 
+def rescaled(group: Indices, values: Floats, groups: int) -> Floats:
+    """At most 1 in size, so that scores as small as probabilities survive being squared."""
+    largest = np.full(groups, TINY)
+    np.maximum.at(largest, group, np.abs(values))
+    return values / largest[group]
+
+
 def pearson_by(group: Indices, x: Floats, y: Floats, groups: int) -> Floats:
+    x, y = rescaled(group, x, groups), rescaled(group, y, groups)
     x, y = x - mean_by(group, x, groups)[group], y - mean_by(group, y, groups)[group]
     spread = np.sqrt(sum_by(group, x * x, groups) * sum_by(group, y * y, groups))
     return np.clip(divide(sum_by(group, x * y, groups), spread), -1, 1)
@@ -47,14 +56,15 @@ def spearman_by(group: Indices, x: Floats, y: Floats, groups: int) -> Floats:
 
 def kl_by(group: Indices, judges: Floats, system: Floats, groups: int) -> Floats:
     """KL(judges ‖ system) in bits, for weights of zero and up."""
-    system = np.where(system == 0, ZERO_WEIGHT, system)
+    system = rescaled(group, np.where(system == 0, ZERO_WEIGHT, system), groups)
     p = divide(judges, sum_by(group, judges, groups)[group])
-    q = system / sum_by(group, system, groups)[group]
+    q = np.maximum(system / sum_by(group, system, groups)[group], TINY)
     return np.maximum(sum_by(group, rel_entr(p, q), groups) / np.log(2), 0)
 
 
 def pooled_pearson(x: Floats, y: Floats, prompt: Indices) -> Estimate:
     """One correlation over all outputs. Its interval resamples prompts, on Fisher's z scale."""
+    x, y = (rescaled(np.zeros_like(prompt), values, 1) for values in (x, y))
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return undefined("This needs three rated outputs whose scores and ratings both vary.")
     x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()

@@ -84,7 +84,9 @@ def test_the_page_follows_every_change(researcher, owner, study):
 
 def test_an_excluded_item_does_not_count_against_its_system(owner, study):
     exclusions.exclude_item(item=Item.objects.first(), actor=owner, reason="Garbled")
-    (system,) = figures(study).results.systems
+    report = figures(study)
+    (system,) = report.results.systems
+    assert (report.counts.unrated_items, report.context.excluded_items) == (0, 1)
     assert (system.rank_means[0].value, system.reach[0].shares[0].value) == (5, 1)
 
 

@@ -106,6 +106,23 @@ def test_negative_scores_have_correlations_but_no_kl():
     assert system["kl"] == {"value": None, "low": None, "high": None, "reason": NEGATIVE_WEIGHTS}
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("unit", [1e-250, 1e250])
+def test_the_size_of_a_systems_scores_does_not_matter(unit):
+    matrix, outputs = simulated(30, 3), ranked(10)
+    scaled = [(s, p, rank, score * unit, item) for s, p, rank, score, item in outputs]
+    plain, found = (json_of(table_of(matrix, outputs=o))["systems"][0] for o in (outputs, scaled))
+    for key in ("pearson", "kl", "pooled_pearson"):
+        assert found[key] == pytest.approx(plain[key])
+
+
+def test_missing_outputs_weigh_no_more_in_a_half_finished_study():
+    outputs = ranked(8, ranks=1) + [("a", f"empty {n}", 1, N, -1) for n in range(2)]
+    finished = table_of([[5, 5]] * 8, outputs=outputs)
+    for table in (finished, replace(finished, ratings=finished.ratings[:8])):
+        assert json_of(table)["systems"][0]["mean"]["value"] == pytest.approx(4.2)
+
+
 def test_a_metric_is_correlated_across_systems_with_one_output_each():
     matrix = simulated(60, 3)
     outputs = [(s, p, N, matrix[i].mean(), i) for s, p, _, _, i in ranked(20, "abc", 1)]

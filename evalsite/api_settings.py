@@ -31,7 +31,7 @@ SPECTACULAR_SETTINGS = {
     "AUTHENTICATION_WHITELIST": ["judging.api.tokens.HashedTokenAuthentication"],
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    # Enums stay in place, since several models have a `kind`, `role` or `state` of their own.
-    "POSTPROCESSING_HOOKS": [],
+    # Without the usual hook, enums stay in place: several models have a `kind` of their own.
+    "POSTPROCESSING_HOOKS": ["judging.api.schema.merge_blank_alternatives"],
     "SORT_OPERATIONS": False,
 }

@@ -73,7 +73,8 @@ class ReadOnlyAdmin(admin.ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django allows any field in the address, which would spell out a hidden one."""
-        return lookup == "exclusion__isempty" or lookup.removesuffix("__exact") in self.list_filter
+        plain = {f"{name}__exact" for name in self.list_filter if isinstance(name, str)}
+        return lookup in (*plain, "study", "exclusion__isempty")
 
     def has_module_permission(self, request: Any) -> bool:
         return request.user.is_staff

@@ -42,7 +42,7 @@ def docs(request: HttpRequest) -> HttpResponse:
         ]
         for name, shape in openapi["components"]["schemas"].items()
     }
-    context = {"info": openapi["info"], "sections": dict(sections), "shapes": shapes}
+    context = {"info": openapi["info"], "sections": sections.items(), "shapes": shapes}
     return render(request, "api/docs.html", context)
 
 

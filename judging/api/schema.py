@@ -28,3 +28,12 @@ class TokenScheme(OpenApiAuthenticationExtension):
 
     def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+def merge_blank_alternatives(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Our patterns match empty text, so "exactly one of the pattern or empty" would forbid it."""
+    for shape in result["components"]["schemas"].values():
+        for field in shape.get("properties", {}).values():
+            if field.get("oneOf", [])[1:] == [{"type": "string", "maxLength": 0}]:
+                field |= field.pop("oneOf")[0]
+    return result

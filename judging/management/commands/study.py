@@ -19,8 +19,10 @@ from judging.management.base import EvalsiteCommand
 from judging.models import Batch, Question, Study
 from judging.reports.exports import EXPORTS
 from judging.services import accounts, batches, definitions, invitations, studies
+from judging.services.assignments import work_remains
 from judging.services.backups.upgrading import up_to_date
 from judging.services.lists import LISTS
+from judging.services.simulation import simulate_judge
 from judging.tables.errors import TableError, counted
 from judging.tables.saving import save_files
 from judging.tables.sheet import read_file
@@ -30,6 +32,7 @@ from paraphraser.methods import DEFAULT_METHOD, METHODS
 # Where `serve` listens unless it is told otherwise.
 LOCAL_SITE = "http://127.0.0.1:8000"
 LONGEST_SHOWN = 80
+MOST_SIMULATED_JUDGES = 1000
 
 
 class Command(EvalsiteCommand):
@@ -45,7 +48,10 @@ class Command(EvalsiteCommand):
         opening = actions.add_parser("open", help="freeze the plan; prints the judge link")
         close = actions.add_parser("close", help="stop the judging")
         export = actions.add_parser("export", help="write the ratings, the report or a list")
-        for action in (load, opening, close, export):
+        simulate = actions.add_parser("simulate", help="try a design on simulated judges")
+        simulate.add_argument("--judges", type=int, default=20, help="default: %(default)s")
+        simulate.add_argument("--seed", type=int, default=1, help="default: %(default)s")
+        for action in (load, opening, close, export, simulate):
             action.add_argument("study", type=int, help="the study's id")
         for action in (create, opening, close):
             action.add_argument("--user", help="the owner, or who is logged (default: the admin)")
@@ -99,6 +105,19 @@ class Command(EvalsiteCommand):
         if refused:
             raise CommandError(f"{counted(len(preview.refused), 'line')} refused; nothing loaded.")
         self.stdout.write(summary(preview, options))
+
+    def simulate_study(self, options: dict[str, Any]) -> None:
+        study, wanted = study_in(options), options["judges"]
+        if not 1 <= wanted <= MOST_SIMULATED_JUDGES:
+            raise CommandError(f"--judges must be from 1 to {MOST_SIMULATED_JUDGES:,}.")
+        joined = 0
+        for _ in tqdm(range(wanted), desc="Simulating", unit=" judges", delay=1):
+            if joined and not work_remains(study):
+                break
+            simulate_judge(study=study, seed=options["seed"])
+            joined += 1
+        full = " Nothing is left to rate." if joined < wanted else ""
+        self.stdout.write(f"{counted(joined, 'simulated judge')} took part.{full}")
 
     def export_study(self, options: dict[str, Any]) -> None:
         content = export_of(study_in(options), options["format"], options["question"])

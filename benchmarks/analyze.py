@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,10 @@ def simulated(items: int, judges: int, scale: str, systems: bool) -> pd.DataFram
     return pd.DataFrame(columns | {"judge": [f"judge {n}" for n in judge], "score": score})
 
 
+def write_file(path: Path, *design) -> None:
+    simulated(*design).to_csv(path, index=False)
+
+
 def measure(path: Path) -> tuple[dict, float, float, float]:
     """The report, wall seconds, CPU seconds and peak megabytes of one run, start-up included."""
     output = path.with_suffix(".json")
@@ -59,11 +64,12 @@ def measure(path: Path) -> tuple[dict, float, float, float]:
 def main() -> None:
     print("| Scale | Systems | Ratings | Items | Judges | Alpha | Wall s | CPU s | Peak MB |")
     print("|---|---|---|---|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
+    # Another process makes the files, since a child's peak memory starts from its parent's.
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as writer:
         path = Path(folder, "simulated.csv")
         for scale, systems in [*((scale, False) for scale in SCALES), (SCALES[0], True)]:
             for items, judges in SIZES:
-                simulated(items, judges, scale, systems).to_csv(path, index=False)
+                writer.submit(write_file, path, items, judges, scale, systems).result()
                 report, wall, cpu, megabytes = measure(path)
                 counts = " | ".join(f"{report[key]:,}" for key in ("ratings", "items", "judges"))
                 print(

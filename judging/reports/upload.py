@@ -62,7 +62,7 @@ def read_upload(data: bytes, name: str, typed: Mapping[str, Any]) -> Inputs:
 
 def plan_changes(typed: Mapping[str, Any]) -> dict[str, Any]:
     """The plan's options that were given, as checked values."""
-    changes = {
+    changes: dict[str, Any] = {
         option.name: plan_value(option, text)
         for option in PLAN_OPTIONS
         if (text := typed.get(option.name))

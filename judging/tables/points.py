@@ -10,6 +10,7 @@ from judging.tables.cells import read_numbers, text_of
 NUMBER = r"[+\-−]?\d+(?:[.,]\d+)?"
 LABELLED = (
     re.compile(rf"\(?(?P<number>{NUMBER})\s*[-–—=:.)(]\s*(?P<label>[^\W\d_].*?)\)?", re.DOTALL),
+    re.compile(rf"(?P<number>{NUMBER})\s*(?P<label>%)"),
     re.compile(rf"(?P<number>{NUMBER})\s+(?P<label>[^\W\d_]\D*)"),
     re.compile(rf"(?P<label>[^\W\d_]\D*?)\s*\((?P<number>{NUMBER})\)"),
     re.compile(rf"(?P<label>[^\W\d_]\D*?)\s*(?:\n| [-–—] |=)\s*(?P<number>{NUMBER})"),

@@ -16,7 +16,7 @@ from judging.tables.layouts.roles import Layout
 from judging.tables.options import ReadingOptions, split_list
 from judging.tables.points import CANT_JUDGE, folded, json_list
 from judging.tables.repeats import without_repeats
-from judging.tables.scales import in_words, read_scale, scale_option
+from judging.tables.scales import in_words, labels_option, read_scale, scale_option
 from judging.tables.scores import Written, read_scores
 from judging.tables.sheet import read_sheets
 from judging.tables.table import RatingsTable, Scale
@@ -79,7 +79,7 @@ def with_values(
 ) -> tuple[pd.DataFrame, Scale]:
     """Add `value`, and `answered`, which is also true for "can't judge"."""
     stated = scale_option(options.scale) if options.scale else stored
-    labels = split_list(options.labels)
+    labels = labels_option(options.labels)
     if stored and stated and stored.kind == stated.kind and not labels:
         labels = list(stored.labels) if stated.kind != "numeric" or stated == stored else []
     column = answers["score"].array

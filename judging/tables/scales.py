@@ -4,6 +4,7 @@ import re
 
 from judging.tables.cells import number_text
 from judging.tables.errors import TableError, quoted, quoted_list
+from judging.tables.options import split_list
 from judging.tables.table import Scale
 
 END = r"(-?\d{1,12}(?:\.\d+)?)"
@@ -40,6 +41,13 @@ def scale_option(text: str) -> Scale:
             "scale",
         )
     return scale
+
+
+def labels_option(text: str) -> list[str]:
+    labels = split_list(text)
+    if text and not 2 <= len(labels) == len({label.casefold() for label in labels}):
+        raise TableError("--labels needs two or more different labels, as in Bad,Good.", "labels")
+    return labels
 
 
 def ends_of(scale: Scale) -> str:

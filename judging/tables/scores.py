@@ -130,7 +130,7 @@ def stray_values(values: np.ndarray) -> list[float]:
     lowest, highest = values[0], values[-1]
     if lowest in (-1, -9, -99) and highest >= 4 and values[1] >= 0:
         strays.add(lowest)
-    return sorted(map(float, strays)) if len(strays) <= 3 else []
+    return sorted(map(float, strays)) if len(strays) < min(4, len(values)) else []
 
 
 def main_run(values: np.ndarray) -> tuple[int, int]:
@@ -175,6 +175,12 @@ def read_categories(
     elif not several:
         chosen = {text: found if len(found) == 1 else [text] for text, found in chosen.items()}
     labels = labels or found_labels(written, chosen, notes)
+    if several and not stated and all(map(str.isdigit, labels)):
+        raise TableError(
+            "Some score cells hold several numbers. Give each rating its own row or column, or "
+            "give --scale multilabel if the numbers are categories chosen together.",
+            "scale",
+        )
     if len(labels) > (most := MAX_COMBINED_LABELS if several else MAX_CATEGORIES):
         raise TableError(
             f"The scores hold {len(labels):,} different labels, such as {quoted_list(labels, 3)}, "

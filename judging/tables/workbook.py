@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from functools import lru_cache
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -23,9 +24,11 @@ from judging.tables.rows import Sheet
 FILLED_CELL = re.compile(rb"""r=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>""")
 CHUNK = 1 << 22
 
+Merge = tuple[tuple[int, int], tuple[int, int]]
+
 
 def check_extent(archive: zipfile.ZipFile) -> None:
-    """Calamine allocates a sheet's whole rectangle, so one far-off cell could exhaust memory."""
+    """Calamine allocates a sheet's whole rectangle, so one far-off cell could cost gigabytes."""
     for name in archive.namelist():
         if "sheets/" not in name:
             continue
@@ -49,7 +52,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             return [
-                read_cells(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
+                read_cells(*load_sheet(workbook, sheet.name))
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
                 and sheet.visible == SheetVisibleEnum.Visible
@@ -61,12 +64,20 @@ def read_workbook(data: bytes) -> list[Sheet]:
         ) from error
 
 
-def read_cells(sheet: CalamineSheet) -> Sheet:
+def load_sheet(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Merge]]:
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return workbook.get_sheet_by_name(name, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges
+
+
+def read_cells(sheet: CalamineSheet, merges: list[Merge]) -> Sheet:
     check_shape(sheet.height, sheet.width)
     top, left = sheet.start or (0, 0)
     # An error must stay visible: as an empty cell it would pass for a missing rating.
-    cells = sheet.to_python(preserve_errors=True)
-    for (first, column), (last, _) in merged_ranges(sheet):
+    cells: list[list[Any]] = sheet.to_python(preserve_errors=True)
+    for (first, column), (last, _) in merges:
         # A cell merged downwards stands for each of its rows.
         if first >= top and 0 <= column - left < sheet.width:
             for row in cells[first - top + 1 : last - top + 1]:
@@ -78,10 +89,3 @@ def read_cells(sheet: CalamineSheet) -> Sheet:
     }
     numbers = [number for number, row in rows.items() if any(row)]
     return Sheet([rows[number] for number in numbers], numbers, numbers, "row", sheet.name)
-
-
-def merged_ranges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    try:
-        return sheet.merged_cell_ranges
-    except MergedCellsNotSupported:
-        return []

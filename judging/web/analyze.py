@@ -106,7 +106,7 @@ def next_page(analysis: Analysis) -> HttpResponse:
 
 def failure_of_job(analysis: Analysis) -> TableError | None:
     job = Source(analysis).jobs(PAGE).filter(state=Job.State.FAILED).first()
-    return job and TableError(job.error)
+    return TableError(job.error) if job else None
 
 
 def first_rows(analysis: Analysis) -> list[tuple[int, tuple[str, ...]]]:

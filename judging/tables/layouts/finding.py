@@ -10,7 +10,8 @@ from judging.tables import names
 from judging.tables.errors import TableError, counted, quoted, quoted_list
 from judging.tables.header import column_named, key_of
 from judging.tables.layouts import rating_columns as ratings
-from judging.tables.layouts.grid import Grid
+from judging.tables.layouts.grid import SAMPLE, Grid
+from judging.tables.layouts.likeness import alike, is_free_text, numeric, of_main_question
 from judging.tables.layouts.orientation import id_column, infer_layout, judge_columns
 from judging.tables.layouts.roles import Layout, find_roles
 from judging.tables.layouts.surveys import google_forms, qualtrics
@@ -18,7 +19,6 @@ from judging.tables.layouts.tasks import label_studio, mechanical_turk
 from judging.tables.options import ITEMS_IN_COLUMNS, JUDGES_IN_COLUMNS, LONG, ReadingOptions
 
 PLATFORMS = (label_studio, mechanical_turk, qualtrics, google_forms)
-MOST_POINTS = 101
 
 
 def find_layout(grid: Grid, options: ReadingOptions, notes: list[str]) -> tuple[Grid, Layout]:
@@ -68,7 +68,7 @@ def unnamed_key(grid: Grid, roles: dict[str, int], free: list[int], has_score: b
     repeating = [n for n in free if len(set(grid.cells[:, n])) < len(grid.rows)]
     vague = [column for column in repeating if key_of(grid.names[column]) in ("id", "subject")]
     if not has_score:
-        numbers = ratings.numeric(grid, repeating)
+        numbers = numeric(grid, repeating)
         repeating = [column for column in repeating if numbers and column not in numbers]
     for candidates in (repeating, vague):
         if len(candidates) == 1:
@@ -84,7 +84,7 @@ def only_score_column(grid: Grid, key: list[int], free: list[int], question: str
     if question:
         free = ratings.for_question(grid, free, question)
     free = ratings.without_ids(grid, free)
-    numbers = ratings.numeric(grid, free)
+    numbers = numeric(grid, free)
     rated = [column for column in free if column in numbers or not is_free_text(grid, column)]
     if not any(grid.names[column].startswith("Answer.") for column in rated):
         # What is the same for all of an item's judges describes the item.
@@ -102,13 +102,6 @@ def only_score_column(grid: Grid, key: list[int], free: list[int], question: str
             "score",
         )
     raise TableError(f"No column holds scores. Name one with --score. {all_columns(grid)}", "score")
-
-
-def is_free_text(grid: Grid, column: int) -> bool:
-    cells = grid.sample(column)
-    distinct = set(cells)
-    wordy = sum(cell.count(" ") for cell in distinct) > len(distinct)
-    return len(distinct) > MOST_POINTS or (wordy and len(distinct) > 0.8 * len(cells))
 
 
 def all_columns(grid: Grid) -> str:
@@ -132,13 +125,36 @@ def matrix_layout(grid: Grid, layout: Layout, options: ReadingOptions) -> Layout
     free = ratings.without_ids(grid, ratings.without_asides(grid, free))
     free = ratings.for_question(grid, free, "" if "question" in layout.roles else options.question)
     named = judge_columns(grid, free) if across else []
-    scores = ratings.of_main_question(grid, ratings.alike(grid, free)) or named or free
+    scores = of_main_question(grid, alike(grid, free)) or named or free
     # Beside "rater 1" and "rater 2", a column such as "length" is not a third rater.
     if 2 * len(named) >= len(scores):
         scores = named or scores
     if not scores:
         raise TableError(f"No column holds scores. {all_columns(grid)}", "score")
+    if len(scores) == 1 and len(free) > 1:
+        raise TableError(
+            f"The columns {grid.listed(free)} are not on one scale. Name the ones that hold the "
+            "ratings with --score.",
+            "score",
+        )
+    if across and not options.layout:
+        check_not_counts(grid, scores)
     return replace(layout, scores=scores)
+
+
+def check_not_counts(grid: Grid, columns: list[int]) -> None:
+    """A table of how many judges gave each score looks just like a matrix of ratings."""
+    cells = grid.cells[:SAMPLE, columns]
+    if len(cells) < 4 or not all(cell.isdecimal() and len(cell) < 6 for cell in cells.flat):
+        return
+    counts = cells.astype(int)
+    totals = counts.sum(axis=1)
+    if len(set(totals)) == 1 and totals[0] > 1 and not counts.all():
+        raise TableError(
+            f"Every row adds up to {totals[0]}, so the cells look like counts of judges. Save the "
+            f"ratings themselves, one a row, or give --layout {JUDGES_IN_COLUMNS} if these are.",
+            "layout",
+        )
 
 
 def check_not_transposed(grid: Grid, kind: str) -> None:

@@ -144,10 +144,14 @@ def has_header(sheet: Sheet, position: int, options: ReadingOptions) -> bool:
     first = sheet.rows[position]
     if any(key_of(name) in KNOWN for name in first):
         return True
+    rows = [row for row in sheet.rows[position + 1 : position + SAMPLE] if row != first]
+    words = [n for n, cell in enumerate(first) if cell and not read_numbers([cell])]
+    if words and all(any(row[n : n + 1] == first[n : n + 1] for row in rows) for n in words):
+        return False
     # A first column of names says nothing either way.
     start = 0 if read_numbers(first[:1]) else 1
     cells = [cell for cell in first[start:] if not is_missing(cell)]
-    below = {cell for row in sheet.rows[position + 1 : position + SAMPLE] for cell in row[start:]}
+    below = {cell for row in rows for cell in row[start:]}
     numbers, scores = read_numbers(cells), read_numbers(below).values()
     if len(numbers) < len(set(cells)) or not (cells and scores):
         return sum(cell in below for cell in cells) * 2 <= len(cells)

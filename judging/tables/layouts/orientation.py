@@ -10,7 +10,8 @@ from judging.tables import names
 from judging.tables.errors import TableError, quoted_list
 from judging.tables.header import key_of
 from judging.tables.layouts.grid import Grid, counts_up
-from judging.tables.layouts.rating_columns import alike, numeric, usable, without_asides, words_of
+from judging.tables.layouts.likeness import alike, numeric
+from judging.tables.layouts.rating_columns import usable, without_asides, words_of
 from judging.tables.options import ITEMS_IN_COLUMNS, JUDGES_IN_COLUMNS, LONG, ReadingOptions
 
 JUDGE_WORDS = {*names.JUDGE, "ann", "obs", "expert", "human", "turker", "j", "r"}
@@ -73,8 +74,8 @@ def infer_layout(grid: Grid, roles: dict[str, int], options: ReadingOptions) -> 
         return LONG
     if len(headings) < 2:
         return LONG
-    row_names = (*key, roles.get("judge"), roles.get("item"), row_names, 0)
-    labels = grid.sample(next(column for column in row_names if column is not None))
+    naming = (*key, roles.get("judge"), roles.get("item"), row_names, 0)
+    labels = grid.sample(next(column for column in naming if column is not None))
     if options.item or options.judge:
         return JUDGES_IN_COLUMNS if has_item else ITEMS_IN_COLUMNS
     across = has_item or mostly(headings, JUDGE_WORDS) or mostly(labels, ITEM_WORDS)

@@ -2,13 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-
-import numpy as np
 
 from judging.tables.errors import TableError, quoted, quoted_list
 from judging.tables.layouts.grid import Grid
-from judging.tables.points import read_points
 
 SUMMARY = r"mean|average|avg|median|mode|sum|total|sd|std|stdev|variance|majority|consensus"
 DETAIL = (
@@ -32,8 +28,6 @@ CRITERIA = re.compile(
     r"fluency|adequacy|coherence|grammaticality|relevance|naturalness|informativeness|consistency"
     r"|accuracy|faithfulness|clarity|readability|simplicity|correctness|helpfulness|repetition"
 )
-# A survey's main question is taken to be the one that this share of its columns open with.
-MAIN_QUESTION_SHARE = 0.7
 
 
 def words_of(name: str) -> list[str]:
@@ -91,66 +85,3 @@ def for_question(grid: Grid, columns: list[int], question: str) -> list[int]:
             "question",
         )
     return columns
-
-
-def numeric(grid: Grid, columns: Sequence[int]) -> dict[int, np.ndarray]:
-    """The numbers in each column that holds mostly numbers."""
-    samples = {column: grid.sample(column) for column in columns}
-    points = read_points({cell for cells in samples.values() for cell in cells}, True)
-    numbers = {
-        n: [points[cell] for cell in cells if cell in points] for n, cells in samples.items()
-    }
-    return {n: np.array(found) for n, found in numbers.items() if 2 * len(found) > len(samples[n])}
-
-
-def alike(grid: Grid, columns: list[int]) -> list[int]:
-    """The larger group of columns on one scale: of numbers, or of the same labels."""
-    numbers = numeric(grid, columns)
-    words = {n: [cell.casefold() for cell in grid.sample(n)] for n in columns if n not in numbers}
-    spread = Counter(word for cells in words.values() for word in set(cells))
-    labelled = [
-        column
-        for column, cells in words.items()
-        if 2 * sum(spread[cell] > 1 for cell in cells) > len(cells)
-    ]
-    chosen = labelled if len(labelled) > len(numbers) else on_one_range(numbers)
-    # Where only a scale's ends have words, one column may be all words and the next all numbers.
-    known = {cell.casefold() for column in chosen for cell in grid.sample(column)}
-    others = words if chosen is not labelled else {n: grid.sample(n) for n in columns}
-    joining = [
-        column
-        for column, cells in others.items()
-        if 2 * sum(cell.casefold() in known for cell in cells) >= len(cells)
-    ]
-    return sorted({*chosen, *joining})
-
-
-def on_one_range(numbers: dict[int, np.ndarray]) -> list[int]:
-    """Leave out a column, such as an age, that mostly runs far above the others' scale."""
-    if len(numbers) < 3:
-        return list(numbers)
-    high = np.quantile([values.max() for values in numbers.values()], 0.75, method="lower")
-    if high > 100:
-        return list(numbers)
-    far = max(2 * high, 7) if high <= 11 else 200
-
-    def is_off_scale(values: np.ndarray) -> bool:
-        above = values[values > high]
-        # One value many times over is a code for missing, which is questioned later.
-        return values.max() > far and len(set(above)) > 1 and len(above) >= 0.4 * len(values)
-
-    return [column for column, values in numbers.items() if not is_off_scale(values)]
-
-
-def of_main_question(grid: Grid, columns: list[int]) -> list[int]:
-    """Leave out a survey's other questions, where most columns open with the same words."""
-    if not grid.wordings or len(columns) < 5:
-        return columns
-    openings = {
-        column: tuple(word for word in words_of(grid.wording(column)) if not word.isdigit())[:3]
-        for column in columns
-    }
-    opening, count = Counter(openings.values()).most_common(1)[0]
-    if len(opening) < 3 or count < MAIN_QUESTION_SHARE * len(columns):
-        return columns
-    return [column for column in columns if openings[column] == opening]

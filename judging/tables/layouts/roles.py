@@ -83,7 +83,7 @@ def wanted_roles(grid: Grid, options: ReadingOptions) -> list[str]:
     layout = options.layout or grid.layout
     if layout == ITEMS_IN_COLUMNS:
         return ["judge"]
-    unwanted = {"score"} if options.score or grid.platform else set()
+    unwanted = {"score"} if options.score or grid.key else set()
     if layout == JUDGES_IN_COLUMNS:
         unwanted |= {"judge", "score"}
     if grid.key:

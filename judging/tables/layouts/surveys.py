@@ -9,7 +9,7 @@ from judging.tables import names
 from judging.tables.errors import counted
 from judging.tables.header import column_named, key_of
 from judging.tables.layouts.grid import Grid
-from judging.tables.options import ITEMS_IN_COLUMNS, ReadingOptions
+from judging.tables.options import ITEMS_IN_COLUMNS, LONG, ReadingOptions
 
 QUALTRICS_COLUMNS = names.spellings(
     "startdate enddate status ipaddress progress durationinseconds finished recordeddate "
@@ -18,6 +18,7 @@ QUALTRICS_COLUMNS = names.spellings(
     "locationaccuracy distributionchannel userlanguage name emailaddress",
     ("",),
 )
+TELLING_COLUMNS = ("startdate", "responseid")
 IMPORT_ID = re.compile(r"""\{["']ImportId["']:""")
 # Timers, display order, browser details and scoring ride along with the questions.
 RIDER = re.compile(
@@ -46,22 +47,24 @@ QUIZ_COLUMN = re.compile(r"^(total )?score$|\[(score|feedback)\]$", re.IGNORECAS
 
 def qualtrics(grid: Grid, options: ReadingOptions, notes: list[str]) -> Grid | None:
     """CSV has three header rows: names, wordings and import ids. Workbooks lack the third."""
-    id_rows = [n for n, row in enumerate(grid.cells[:2]) if any(map(IMPORT_ID.match, row))]
-    worded = column_named(tuple(grid.cells[0]), ["startdate", "responseid"]) is not None
+    id_rows = [n for n, row in enumerate(grid.cells[:2]) if is_import_row(row)]
+    second = tuple(grid.cells[0])
+    worded = len(own_columns(second)) > 1 and column_named(second, TELLING_COLUMNS) is not None
     if not (id_rows or worded or (len(own_columns(grid.names)) >= 5 and not names_items(grid))):
         return None
     header_rows = id_rows[0] + 1 if id_rows else int(worded)
-    wordings = tuple(grid.cells[0]) if worded or id_rows == [1] else grid.names
+    wordings = second if worded or id_rows == [1] else grid.names
     aside = own_columns(grid.names) | own_columns(wordings)
     aside |= {n for n in grid.columns if RIDER.search(grid.names[n]) or RIDER.search(wordings[n])}
     if id_rows and "QID" in "".join(grid.cells[id_rows[0]]):
         # What has no question id is embedded data.
         ids = grid.cells[id_rows[0]]
         aside |= {n for n in grid.columns if "QID" not in ids[n]}
+    long = names_items(grid) and column_named(grid.names, names.SCORE) is not None
     grid = replace(
         grid.keep(np.arange(header_rows, len(grid.rows))),
         platform="a Qualtrics export",
-        layout=ITEMS_IN_COLUMNS,
+        layout=LONG if long else ITEMS_IN_COLUMNS,
         wordings=wordings,
         aside=frozenset(aside),
         missing=(SEEN_BUT_UNANSWERED,),
@@ -74,6 +77,10 @@ def qualtrics(grid: Grid, options: ReadingOptions, notes: list[str]) -> Grid | N
     if finished is not None and (unfinished := grid.matches(finished, ("0", "false")).sum()):
         notes.append(f"The ratings in {counted(unfinished, 'unfinished response')} were kept.")
     return grid
+
+
+def is_import_row(row: np.ndarray) -> bool:
+    return 2 * sum(bool(IMPORT_ID.match(cell)) for cell in row) > len(row)
 
 
 def names_items(grid: Grid) -> bool:

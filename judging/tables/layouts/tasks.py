@@ -118,7 +118,8 @@ def with_buttons_joined(grid: Grid) -> Grid:
         if grid.matches(column, ("true", "false", "")).all():
             question, _, choice = grid.names[column].removesuffix(".on").rpartition(".")
             questions[question][choice] = column
-    dropped, added = [], {}
+    dropped: list[int] = []
+    added = {}
     for question, choices in questions.items():
         if len(choices) > 1:
             ticks = np.column_stack([grid.matches(n, ("true",)) for n in choices.values()])

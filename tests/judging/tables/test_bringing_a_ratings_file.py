@@ -115,6 +115,15 @@ def test_columns_with_other_names_are_named_by_options():
     assert 'no such column. It has "what", "who" and "how"' in str(refusal(text, item="thing"))
 
 
+def test_a_long_file_without_a_header_keeps_its_first_row():
+    assert matrix(read(LONG.partition("\n")[2], item="1", judge="2", score="3")) == SCORES
+
+
+def test_counts_of_judges_and_lists_of_ratings_are_not_taken_for_ratings():
+    assert "counts of judges" in str(refusal("item,1,2,3\na,0,1,2\nb,3,0,0\nc,1,1,1\nd,0,3,0\n"))
+    assert "several numbers" in str(refusal('item,ratings\na,"[1,2,2]"\nb,"[3,3,4]"'))
+
+
 def test_names_stay_text_and_missing_scores_are_left_out():
     table = read("item,judge,score\n007,NA,1\n7,NA,NA\nnull,NA,.\nnull,b,\nnull,c,Can't judge\n")
     assert list(table.items["text"]) == ["007", "7", "null"]
@@ -159,6 +168,7 @@ def test_an_unquoted_decimal_comma_is_not_cut_off():
         ([3, 3], 1, 5),
         (["12,5", 50, "97,25"], 0, 100),
         ([0, 100], 0, 100),
+        (["80%", "20 %", "55%"], 0, 100),
         ([0, 0, 5, 100], 0, 100),
     ],
 )
@@ -297,6 +307,21 @@ def test_a_google_form_may_ask_the_same_words_about_each_item():
         "2026/01/01 10:00,0 / 0,1,-- / 0,4,5,no\n2026/01/01 10:00,0 / 0,2,-- / 0,4,3,no\n"
     )
     assert matrix(read(text)) == SCORES
+
+
+@pytest.mark.parametrize(
+    ("answers", "size"),
+    [
+        (["Yes,4,Agree,Strongly agree,Disagree", "Yes,5,Agree,Neutral,Strongly disagree"], 6),
+        (["Yes,Yes,A,B,A", "Yes,No,A,A,B"], 6),
+        (["Yes,4,cause,cause,place", "Yes,5,cause,time,"], 5),
+    ],
+)
+def test_a_forms_other_questions_are_not_items(answers, size):
+    header = "Timestamp,Happy to help?,Good at English?,Pair 1,Pair 2,Pair 3"
+    table = read("\n".join([header, *(f"today,{row}" for row in answers)]))
+    assert list(table.items["text"]) == ["Pair 1", "Pair 2", "Pair 3"]
+    assert len(table.ratings) == size
 
 
 def turk(answers, cells):

@@ -57,6 +57,17 @@ def test_a_table_reads_the_same_however_it_was_saved(way):
     assert read_sheet(SAVED[way], "file.csv").rows == ROWS
 
 
+def test_an_opendocument_workbook_is_read():
+    cell = '<table:table-cell office:value-type="float" office:value="3"/>'
+    table = f'<table:table table:name="S"><table:table-row>{cell}</table:table-row></table:table>'
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f"<office:document-content>{table}</office:document-content>",
+    }
+    assert read_sheet(zipped(parts), "file.ods").rows == [("3",)]
+
+
 def test_rows_keep_their_line_and_their_spreadsheet_row():
     sheet = read_sheet(b'a,b\n\n"x\ny",1\nz,2\n', "file.csv")
     assert list(sheet.lines) == [1, 3, 5]

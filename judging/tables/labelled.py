@@ -1,12 +1,15 @@
 """Compounds labelled with relations: modifier, head and relation, or compound and relation."""
 
-from dataclasses import dataclass
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from judging.tables import names
 from judging.tables.compounds import joined
 from judging.tables.errors import TableError
-from judging.tables.header import column_named, first_full_row, named_header
-from judging.tables.rows import Sheet
+from judging.tables.header import column_named, first_full_row, key_of, named_header
+from judging.tables.rows import Row, Sheet
 from judging.tables.sheet import read_sheet
 
 RELATION = names.spellings("relation semanticrelation label class category tag", ("", "s"))
@@ -20,10 +23,9 @@ class LabelledLine:
 
 
 def read_labelled(data: bytes, name: str) -> list[LabelledLine]:
-    """Further columns are ignored. Labels that differ only in case take the first spelling."""
+    """Further columns are ignored. A label typed in several ways takes its commonest spelling."""
     sheet = read_sheet(data, name, lambda sheet: named_columns(sheet) is not None)
     start, columns = named_columns(sheet) or unnamed_columns(sheet)
-    spellings: dict[str, str] = {}
     labelled = []
     for position, row in enumerate(sheet.rows[start:], start):
         if start and row == sheet.rows[start - 1]:
@@ -34,11 +36,16 @@ def read_labelled(data: bytes, name: str) -> list[LabelledLine]:
                 f"{sheet.place([position]).capitalize()} needs a modifier, a head and a relation, "
                 "separated by tabs or commas."
             )
-        relation = spellings.setdefault(relation.casefold(), relation)
         labelled.append(LabelledLine(sheet.lines[position], " ".join(nouns), relation))
     if not labelled:
         raise TableError("The file has a header but no compounds below it.")
-    return labelled
+    counts = Counter(line.relation for line in labelled)
+    spelling = {label_key(label): label for label in sorted(sorted(counts), key=counts.__getitem__)}
+    return [replace(line, relation=spelling[label_key(line.relation)]) for line in labelled]
+
+
+def label_key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def named_columns(sheet: Sheet) -> tuple[int, list[int]] | None:
@@ -71,6 +78,20 @@ def unnamed_columns(sheet: Sheet) -> tuple[int, list[int]]:
     whole_compounds = 2 * sum(" " in joined(row, [first]) for row in rows) > len(rows)
     third_column = any(joined(row, [first + 2]) for row in rows)
     width = 2 if whole_compounds and not third_column else 3
+    columns = list(range(first, first + width))
+    if key_of(joined(rows[0], columns[-1:])) in RELATION:
+        return start + 1, columns
+    check_labels_come_last(rows, columns)
     # Unless a gap sets it off as a title, a short row at the top is a compound without a label.
     titled = start and sheet.numbers[start] > sheet.numbers[start - 1] + 1
-    return start if titled else 0, list(range(first, first + width))
+    return start if titled else 0, columns
+
+
+def check_labels_come_last(rows: Sequence[Row], columns: list[int]) -> None:
+    """Labels repeat far more than nouns do."""
+    *nouns, labels = (len({joined(row, [column]) for row in rows}) for column in columns)
+    if labels >= 10 and labels > 3 * min(nouns):
+        raise TableError(
+            f"Column {columns[-1] + 1} looks more like nouns than relations. "
+            "Add a header that names the columns modifier, head and relation."
+        )

@@ -1,7 +1,6 @@
 """The table of ratings as one rating a row, in a form that `read_ratings` reads back whole."""
 
 import json
-from collections.abc import Mapping
 
 import pandas as pd
 
@@ -19,11 +18,6 @@ HEADER = (
 def write_ratings(table: RatingsTable) -> bytes:
     """The same bytes for the same ratings, in whatever order the table has them."""
     return write_csv(*tidy_rows(table))
-
-
-def write_questions(tables: Mapping[str, RatingsTable]) -> bytes:
-    rows = ((wording, *row) for wording, table in tables.items() for row in tidy_rows(table)[1])
-    return write_csv(("question", *HEADER), rows)
 
 
 def tidy_rows(table: RatingsTable) -> Table:

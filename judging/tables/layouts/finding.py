@@ -55,9 +55,9 @@ def long_layout(grid: Grid, layout: Layout, options: ReadingOptions) -> Layout:
         free.remove(subject)
     key = layout.key or unnamed_key(grid, roles, free, bool(scores))
     free = [column for column in free if column not in key]
-    if not scores:
-        asked = "" if "question" in roles else options.question
-        scores = [only_score_column(grid, key, free, asked)]
+    asked = "" if "question" in roles else options.question
+    if not scores or (asked and not layout.scores):
+        scores = [only_score_column(grid, key, [*scores, *free], asked)]
     return replace(layout, scores=scores, key=key, roles=roles)
 
 

@@ -262,6 +262,10 @@ def test_several_questions_are_never_pooled(text):
     assert set(read(text, question="adequacy").ratings["score"]) == {5}
 
 
+def test_a_question_that_the_file_does_not_have_is_refused():
+    assert refusal(LONG, question="fluency").option == "question"
+
+
 def test_a_workbook_with_a_sheet_for_each_judge():
     header = ["item", "score"]
     sheets = {

@@ -9,8 +9,8 @@ from judging.tables.matrix import write_matrix
 from judging.tables.options import ReadingOptions
 from judging.tables.ratings import read_ratings
 from judging.tables.table import RatingsTable, Scale
-from judging.tables.tidy import tidy_rows, write_questions, write_ratings
-from judging.tables.writing import write_xlsx
+from judging.tables.tidy import HEADER, tidy_rows, write_ratings
+from judging.tables.writing import write_csv, write_xlsx
 
 SCALES = [
     (Scale("numeric", 1, 3, True, ("good", "", "N/A")), [1, 2, 3]),
@@ -81,7 +81,9 @@ def test_the_ratings_sheet_of_a_workbook_reads_back_too():
 def test_one_of_several_questions_is_chosen_by_its_words_or_its_number():
     fluent = two_items(Scale("numeric", 1, 3, True), [1, 2, 3, 3])
     topic = two_items(Scale("nominal", labels=("b", "a")), [0, 1, 1, 1])
-    data = write_questions({"Is it fluent?": fluent, "Which topic?": topic})
+    questions = {"Is it fluent?": fluent, "Which topic?": topic}
+    rows = [(name, *row) for name, table in questions.items() for row in tidy_rows(table)[1]]
+    data = write_csv(["question", *HEADER], rows)
     with pytest.raises(TableError, match=r'2 questions: "Is it fluent.* --question'):
         read_ratings(data, "export.csv")
     for question, table in (("fluent", fluent), ("2", topic)):

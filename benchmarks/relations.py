@@ -19,7 +19,7 @@ from paraphraser.relations.examples import default_examples, dictionary_form
 
 # The sizes of Kim and Baldwin's data.
 TRAINING_SIZE, TEST_SIZE = 1088, 1081
-SAMPLED_PAIRS = 4000
+SAMPLED_PAIRS = 1500
 
 VARIANTS = {
     f"{measure.upper()}, S_{formula.upper()}": WordNetSettings(measure, formula)
@@ -85,6 +85,9 @@ def nltk_seconds(training: list[Example], test: list[Example]) -> float:
         for example in training + test
         for noun in example.pair
     }
+    # nltk reads each synset from disk on first use, which a sample must not be charged for.
+    for synset in {synset for synsets in senses.values() for synset in synsets}:
+        synset.hypernym_paths()
     random = Random(0)
     sample = [(random.choice(test), random.choice(training)) for _ in range(SAMPLED_PAIRS)]
     start = time.process_time()

@@ -93,19 +93,22 @@ def classify(
     """With a threshold, section 8's bootstrapping: confident answers train the next round."""
     answers: dict[NounPair, Prediction] = {}
     examples, pending, round_number = list(training), sorted(set(pairs)), 1
-    while pending:
-        neighbourhood = Neighbourhood(examples, settings.measure)
-        for pair in tqdm(pending, desc="Classifying", unit=" compounds", delay=1, leave=False):
-            answers[pair] = neighbourhood.predict(pair, settings)
-        if settings.bootstrap is None:
-            break
-        for pair in pending:
-            evidence = {**answers[pair].evidence, "round": round_number}
-            answers[pair] = replace(answers[pair], evidence=evidence)
-        accepted = [pair for pair in pending if answers[pair].score >= settings.bootstrap]
-        examples += [Example(pair, answers[pair].relations) for pair in accepted]
-        pending = sorted(set(pending) - set(accepted)) if accepted else []
-        round_number += 1
+    with tqdm(total=0, desc="Classifying", unit=" compounds", delay=1, leave=False) as bar:
+        while pending:
+            bar.total += len(pending)
+            neighbourhood = Neighbourhood(examples, settings.measure)
+            for pair in pending:
+                answers[pair] = neighbourhood.predict(pair, settings)
+                bar.update()
+            if settings.bootstrap is None:
+                break
+            for pair in pending:
+                evidence = {**answers[pair].evidence, "round": round_number}
+                answers[pair] = replace(answers[pair], evidence=evidence)
+            accepted = [pair for pair in pending if answers[pair].score >= settings.bootstrap]
+            examples += [Example(pair, answers[pair].relations) for pair in accepted]
+            pending = sorted(set(pending) - set(accepted)) if accepted else []
+            round_number += 1
     return [answers[pair] for pair in pairs]
 
 

@@ -6,6 +6,7 @@ score in an answer file. Spaces and tabs both separate fields.
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -101,7 +102,11 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _data_lines(rows: Iterable[Row], name: str) -> list[tuple[str, list[str]]]:
-    lines = [(f"{name}, line {line}", fields) for line, cells in rows if (fields := _fields(cells))]
+    lines = [
+        (f"{name}, line {line}", fields)
+        for line, cells in rows
+        if (fields := _fields_and_number(cells))
+    ]
     if lines and lines[0][1][-1] in {"votes", "frequency", "count", "score"}:
         del lines[0]
     if not lines:
@@ -113,9 +118,19 @@ def _fields(cells: Sequence[str]) -> list[str]:
     return " ".join(cells).lower().split()
 
 
+def _fields_and_number(cells: Sequence[str]) -> list[str]:
+    """A last cell of its own stays whole, so that "about 5" cannot lend the phrase a word."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return [*_fields(filled[:-1]), filled[-1].lower()] if len(filled) > 2 else _fields(filled)
+
+
 def _pair(words: list[str], place: str, layout: str) -> tuple[str, str]:
     if len(words) < 3:
         raise ParaphraserError(f"{place} is too short: expected “{layout}”.")
+    if re.fullmatch(r"-?[\d.]+", words[-1]):
+        raise ParaphraserError(
+            f"{place} has a number too many, or a decimal comma: expected “{layout}”."
+        )
     return " ".join(words[:2]), " ".join(words[2:])
 
 

@@ -13,7 +13,7 @@ from judging.tables.errors import TableError
 from judging.tables.labelled import LabelledLine, read_labelled
 from judging.tables.sheet import read_file
 from paraphraser import relations
-from paraphraser.errors import CompoundError, ParaphraserError
+from paraphraser.errors import CompoundError, ModelUnavailable, ParaphraserError
 from paraphraser.language.wordnet.similarity import MEASURES
 from paraphraser.relations import Example, WordNetSettings
 from paraphraser.relations.examples import commonest_first, split_compound
@@ -61,7 +61,10 @@ class Command(EvalsiteCommand):
         settings = self.wordnet_settings(options)
         path = options["train"]
         training = read_examples(path) if path else relations.default_examples()
-        (self.evaluate if evaluating else self.label)(training, settings, options)
+        try:
+            (self.evaluate if evaluating else self.label)(training, settings, options)
+        except ModelUnavailable as error:
+            raise CommandError(f"{error} Here, --method wordnet needs no model.") from error
 
     def wordnet_settings(self, options: dict[str, Any]) -> WordNetSettings | None:
         names = [field.name for field in fields(WordNetSettings)]

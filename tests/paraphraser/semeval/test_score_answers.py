@@ -81,6 +81,8 @@ def test_get_no_correlation_for_equal_scores(score):
         (GOLD, ANSWERS + "4 fog lamp dim nan\n", "line 4: “nan” is not a number"),
         (GOLD, ANSWERS + "4 fog lamp dim 0.9\n", "ranks below"),
         (GOLD, ANSWERS + "4 fog lamp light 0.1\n", "two scores"),
+        (GOLD, ANSWERS.replace(".", ","), "decimal comma"),
+        ("fog lamp\tlight\tabout 5\n", ANSWERS, "“about 5” is not a number"),
         (GOLD, "1 tea cup hold 1\n", "no compound in common"),
         (GOLD, "", "answers.txt: The file is empty"),
     ],

@@ -146,9 +146,9 @@ def job_for(source: Source, name: str) -> Job:
     if isinstance(source.subject, Analysis):
         payload["options"] = source.subject.options
     jobs = source.jobs(name)
-    for job in jobs.filter(state__in=Job.UNFINISHED):
-        if job.payload == payload:
-            return job
+    for under_way in jobs.filter(state__in=Job.UNFINISHED):
+        if under_way.payload == payload:
+            return under_way
     job = jobs.filter(key=source.key(name)).first()
     if job is None:
         # The newest of the old ones stays, for a reader who is about to fetch it.

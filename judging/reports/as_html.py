@@ -12,7 +12,7 @@ from judging.reports.document import Block, Bullets, Cell, Chart, Table
 from judging.reports.explanations import about_the_data, cautions, verdict
 from judging.reports.report import Report
 from judging.reports.sections import sections
-from judging.reports.words import interval, level_name, two_places
+from judging.reports.words import interval, level_name, one_line, two_places
 
 ROWS_ON_PAGE = 50
 ROWS_IN_FILE = 500
@@ -73,8 +73,7 @@ def rows_html(table: Table) -> str:
         if numeric:
             small = f" <small>{bounds}</small>" if bounds else ""
             return f'<td class="number">{escape(text)}{small}</td>'
-        shown = text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]}…"
-        return f"<td><bdi>{escape(shown)}</bdi></td>"
+        return f"<td><bdi>{escape(one_line(text, LONGEST_CELL))}</bdi></td>"
 
     return "\n".join(
         f"<tr>{''.join(map(cell_html, row, table.numeric))}</tr>" for row in table.rows

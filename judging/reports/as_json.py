@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from judging.reports.agreement import Panel
+from judging.reports.document import cells_of
 from judging.reports.explanations import NOT_COMPARED, TOO_FEW_SHARED, cautions, verdict
 from judging.reports.filtering import Filtered
 from judging.reports.methods import methods_paragraph
@@ -61,7 +62,7 @@ def panel_json(panel: Panel) -> dict[str, Any]:
     return {
         "judges": records(panel.each, TOO_FEW_SHARED),
         "grid_judges": list(panel.grid_names),
-        "grid": np.where(np.isnan(panel.grid), None, panel.grid.astype(object)).tolist(),
+        "grid": cells_of(pd.DataFrame(panel.grid)),
         "reason": panel.reason,
     }
 
@@ -97,9 +98,8 @@ def prompt_records(correlations: Correlations) -> list[dict[str, Any]]:
 
 def records(frame: pd.DataFrame, reason: str = "") -> list[dict[str, Any]]:
     """A row with a gap in it carries the reason."""
-    names, gaps = list(frame.columns), frame.isna().to_numpy()
-    cells = np.where(gaps, None, frame.to_numpy(object)).tolist()
-    rows = [dict(zip(names, row, strict=True)) for row in cells]
-    for gap in np.flatnonzero(gaps.any(axis=1)):
+    names = list(frame.columns)
+    rows = [dict(zip(names, row, strict=True)) for row in cells_of(frame)]
+    for gap in np.flatnonzero(frame.isna().any(axis=1)):
         rows[gap]["reason"] = reason
     return rows

@@ -7,7 +7,9 @@ from judging.reports.explanations import ORIGINS
 from judging.reports.methods import methods_paragraph
 from judging.reports.report import Report
 from judging.reports.sections import sections
+from judging.reports.words import one_line
 
+LONGEST_CELL = 80
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     # At the start of a row, these would be read as arguments of the line break before them.
@@ -32,7 +34,7 @@ ESCAPES = str.maketrans(
 
 
 def escape(text: str) -> str:
-    return re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).translate(ESCAPES)
+    return one_line(text).translate(ESCAPES)
 
 
 def write_latex(report: Report) -> bytes:
@@ -54,7 +56,7 @@ def table_latex(table: Table, origin: str) -> str:
     def cell_latex(cell: Cell) -> str:
         text, bounds = table.written(cell)
         if not bounds:
-            return escape(text)
+            return escape(one_line(text, LONGEST_CELL))
         return rf"{escape(text)} {{\scriptsize [{escape(bounds).replace(' to ', ', ')}]}}"
 
     header, *rows = (

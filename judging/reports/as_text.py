@@ -1,6 +1,5 @@
 """The report for a terminal."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 
@@ -8,11 +7,11 @@ from judging.reports.document import Block, Bullets, Cell, Table
 from judging.reports.explanations import about_the_data, cautions, verdict
 from judging.reports.report import Report
 from judging.reports.sections import sections
-from judging.reports.words import in_prose, level_name
+from judging.reports.words import in_prose, level_name, one_line
 
 WIDTH = 100
 MOST_ROWS = 50
-LONGEST_CELL = 60
+LONGEST_CELL = 80
 
 
 def write_text(report: Report) -> bytes:
@@ -23,11 +22,6 @@ def write_text(report: Report) -> bytes:
         parts.append(f"\n{section.title}\n{'=' * len(section.title)}")
         parts += filter(None, map(block_text, section.blocks))
     return ("\n\n".join(parts) + "\n").encode()
-
-
-def one_line(text: str) -> str:
-    """Control characters in a user's text would be commands to the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 
 def wrapped(text: str, indent: str = "") -> str:
@@ -51,8 +45,7 @@ def block_text(block: Block) -> str:
 def table_lines(table: Table) -> Iterator[str]:
     def cell_text(cell: Cell) -> str:
         text, bounds = table.written(cell)
-        text = one_line(f"{text} ({bounds})" if bounds else text)
-        return text if len(text) <= LONGEST_CELL else f"{text[: LONGEST_CELL - 1]}…"
+        return f"{text} ({bounds})" if bounds else one_line(text, LONGEST_CELL)
 
     rows = [list(map(cell_text, row)) for row in (table.header, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from judging.reports.report import Report
 from judging.reports.system_sections import stages
-from judging.reports.words import level_name
+from judging.reports.words import level_name, one_line
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -35,8 +35,7 @@ DRAWING = threading.Lock()
 
 
 def short(name: str) -> str:
-    name = "".join(c if c.isprintable() else " " for c in name)
-    return name if len(name) <= 22 else f"{name[:21]}…"
+    return one_line(name, 22)
 
 
 def means(figure: Figure, report: Report) -> None:
@@ -81,7 +80,12 @@ def distribution(figure: Figure, report: Report) -> None:
     ]
     axes.set_yticks(range(len(shown)), [short(found.answers[i]) for i in shown])
     axes.set(xlabel="Share of ratings (%)", ylabel="Answer", ylim=(len(shown) - 0.5, -0.5))
-    figure.legend(bars, [short(g.name) for g in groups], loc="outside upper right", ncols=2)
+    figure.legend(
+        [bar[0] for bar in bars],
+        [short(g.name) for g in groups],
+        loc="outside upper right",
+        ncols=2,
+    )
     figure.set_figheight(1.3 + len(shown) * (0.2 + 0.07 * len(groups)))
 
 

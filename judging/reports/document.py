@@ -107,10 +107,11 @@ def listing(
     places: int = 2,
 ) -> Table:
     """The columns that `header` names and the frame has, down to row `most`."""
-    shown = frame.iloc[:most]
-    columns = {title: shown[key].tolist() for key, title in header.items() if key in frame}
-    rows = [
-        [None if cell != cell else cell for cell in row]
-        for row in zip(*columns.values(), strict=True)
-    ]
-    return Table(name, caption, list(columns), rows, places, gap, True, len(frame) - len(rows))
+    keys = [key for key in header if key in frame]
+    titles, rows = [header[key] for key in keys], cells_of(frame[keys].iloc[:most])
+    return Table(name, caption, titles, rows, places, gap, True, len(frame) - len(rows))
+
+
+def cells_of(frame: pd.DataFrame) -> list[list[Cell]]:
+    """Plain Python values, with None for NaN."""
+    return frame.astype(object).where(frame.notna(), None).to_numpy().tolist()

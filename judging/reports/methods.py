@@ -66,10 +66,13 @@ def system_sentences(report: Report) -> Iterator[str]:
     if missing := sum(system.missing_outputs for system in systems):
         yield f"We counted {counted(missing, 'missing output')} as the worst score."
     if tests := [test for test in report.results.comparisons if test.p is not None]:
+        apart = len({test.system for test in tests}) > 1
+        families = ", among the systems and among each system's ranks separately" * apart
         clear = sum(test.better is not None for test in tests)
         yield (
             f"We made {counted(len(tests), 'comparison')} with two-sided paired permutation tests "
-            f"({how_tested(tests)}) and Holm's correction; {clear or 'none'} reached p ≤ 0.05."
+            f"({how_tested(tests)}) and Holm's correction{families}; "
+            f"{clear or 'none'} reached p ≤ 0.05."
         )
 
 

@@ -1,5 +1,7 @@
 """The report's names for things, and how it writes numbers."""
 
+import re
+
 from judging.reports.comparisons import Comparison
 from judging.stats.estimate import Estimate
 from judging.tables.errors import listed
@@ -25,6 +27,12 @@ COEFFICIENT_NAMES = {
     "icc3": "ICC(3,1): one rating, consistency",
     "icc3k": "ICC(3,k): an item's mean, consistency",
 }
+
+
+def one_line(text: str, longest: int | None = None) -> str:
+    """Control characters would be commands to a terminal, and are illegal in SVG."""
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", text)
+    return text if longest is None or len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def level_name(level: str) -> str:

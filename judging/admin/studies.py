@@ -14,8 +14,8 @@ from judging.admin.lists import ReadOnlyAdmin, StudyFilter
 from judging.admin.sites import site
 from judging.models import Event, Item, Judge, Membership, Rating, Study
 from judging.services import exclusions, members, studies
+from judging.services.items import items_in
 from judging.services.members import Role
-from judging.services.outputs import RESULT_ROLES
 from judging.services.questions import answer_text
 
 # The settings that are no part of the plan, and that no other setting depends on.
@@ -130,8 +130,8 @@ class ItemAdmin(ReadOnlyAdmin):
     actions = ("exclude_items", "reinstate_items")
     action_form = ReasonForm
 
-    def get_queryset(self, request: Any) -> QuerySet[Item]:
-        return super().get_queryset(request).filter(prompt__role__in=RESULT_ROLES)
+    def rows_of(self, rows: QuerySet[Item], studies: QuerySet[Study]) -> QuerySet[Item]:
+        return items_in(rows, studies)
 
     def study(self, item: Item) -> Study:
         return item.prompt.study

@@ -37,7 +37,9 @@ def docs(request: HttpRequest) -> HttpResponse:
             sections[operation["tags"][0]].append(describe_operation(method, path, operation))
     shapes = {
         name: [
-            describe_field(field, node, field in shape.get("required", ()))
+            describe_field(
+                field, node, name.endswith("Request") and field in shape.get("required", ())
+            )
             for field, node in shape.get("properties", {}).items()
         ]
         for name, shape in openapi["components"]["schemas"].items()
@@ -58,7 +60,9 @@ def describe_operation(method: str, path: str, operation: Node) -> Node:
         ],
         "bodies": describe_content(operation.get("requestBody", {})),
         "answers": {
-            status: describe_content(answer) for status, answer in operation["responses"].items()
+            status: describe_content(answer)
+            for status, answer in operation["responses"].items()
+            if status != "4XX"
         },
     }
 
@@ -68,7 +72,10 @@ def describe_content(message: Node) -> dict[str, Node]:
 
 
 def describe_field(name: str, node: Node, required: bool) -> Node:
-    notes = [phrase.format(node[key]) for key, phrase in BOUNDS.items() if key in node]
+    # A database column's own bound tells the reader nothing.
+    notes = [
+        words.format(node[key]) for key, words in BOUNDS.items() if node.get(key, 2**31) < 2**30
+    ]
     if choices := node.get("items", node).get("enum"):
         notes.append(f"one of {', '.join(map(str, choices))}")
     if node.get("default") not in (None, "", {}):

@@ -9,10 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from judging.api.access import StudyResource
-from judging.models import Item, Output
+from judging.models import Item, Output, Study
 from judging.services import exclusions
 from judging.services.definitions import Strict
-from judging.services.outputs import RESULT_ROLES
+from judging.services.items import items_in
 
 
 class ExclusionSerializer(Strict):
@@ -44,7 +44,7 @@ class Items(ListModelMixin, RetrieveModelMixin, StudyResource):
     lookup_url_kwarg = "item_id"
 
     def get_queryset(self) -> QuerySet[Item]:
-        items = Item.objects.filter(prompt__study=self.study, prompt__role__in=RESULT_ROLES)
+        items = items_in(Item.objects.all(), Study.objects.filter(pk=self.study.pk))
         return items.prefetch_related("prompt", "outputs")
 
     @extend_schema(request=ExclusionSerializer)

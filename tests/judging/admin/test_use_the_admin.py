@@ -61,7 +61,9 @@ def test_search_and_filter(root, owner, study, monkeypatch):
     assert found("study", q="anoth") == 1
     assert (found("rating"), found("rating", study=study.pk)) == (30, 15)
     assert found("rating", study=study.pk, q="j001") == 6
-    assert found("item", study=study.pk, q="1b") == 1
+    assert (found("item", study=study.pk), found("item", study=study.pk, q="1b")) == (9, 1)
+    monkeypatch.setattr("judging.services.items.MANY_PROMPTS", 0)
+    assert (found("item", study=study.pk), found("item", study=study.pk, q="1b")) == (9, 1)
     assert found("judge", exclusion__isempty=0) == 0
     monkeypatch.setattr(CappedPaginator, "cap", 20)
     assert "stops at the newest 20" in root.get("/admin/judging/rating/").text

@@ -103,6 +103,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+WSGI_APPLICATION = "evalsite.wsgi.application"
 ROOT_URLCONF = "evalsite.urls"
 CSRF_FAILURE_VIEW = "judging.web.rating.expired_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20

@@ -1,6 +1,9 @@
 """A Celery worker's side of the broker."""
 
+import warnings
+
 from celery import Celery, signals
+from celery.exceptions import CPendingDeprecationWarning
 from django.db import close_old_connections, connection
 
 from judging.jobs.broker import TASK, celery_app
@@ -32,6 +35,8 @@ def worker_app() -> Celery:
 
 def consume() -> None:
     """One job at a time in this very process, which so keeps the model from job to job."""
+    # At each lost connection Celery recommends a setting that has no effect on this pool.
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     worker_app().Worker(
         pool="solo",
         concurrency=1,

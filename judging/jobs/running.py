@@ -65,9 +65,10 @@ def run(job_id: int) -> None:
         # Not the job's fault. Its lease runs out, and the sweeper brings it back.
         raise
     except (ParaphraserError, TableError, ValidationError) as error:
-        # The cause may quote a user's file, so it is shown to them and not logged.
-        logger.warning("%s failed with %s", job, type(error).__name__)
-        fail(mine, " ".join(error.messages) if isinstance(error, ValidationError) else str(error))
+        cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
+        # A TableError may quote a file's cells, and those may name judges.
+        logger.warning("%s failed: %s", job, "bad file" if isinstance(error, TableError) else cause)
+        fail(mine, cause)
     except Exception as error:
         logger.exception("%s failed", job)
         fail(mine, f"{type(error).__name__}: {error}")

@@ -63,11 +63,11 @@ def exit_with_parent() -> None:
 
 
 def load_site() -> Any:
-    from django.core.wsgi import get_wsgi_application
+    from django.core.servers.basehttp import get_internal_wsgi_application
     from django.urls import reverse
 
     exit_with_parent()
-    application = get_wsgi_application()
+    application = get_internal_wsgi_application()
     # Imports the views now, rather than during the first visit.
     reverse("studies")
     return application

@@ -22,7 +22,8 @@ from judging.services import accounts
 from judging.services.backups.upgrading import up_to_date
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-THREADS = 4
+# Started as needed. Most only wait, for a request to arrive or for its turn: see evalsite.turns.
+THREADS = 256
 
 
 class Command(EvalsiteCommand):

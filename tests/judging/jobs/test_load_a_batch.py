@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 import paraphraser
-from judging.jobs import queue, runner, running
+from judging.jobs import queue, running, sweeper
 from judging.jobs.batches import batch_progress, start_batch
 from judging.jobs.examples import load_examples
 from judging.models import Batch, Item, Job, Output, Rating, Study
@@ -156,9 +156,9 @@ def test_a_job_cancelled_while_it_runs_stores_nothing(study, monkeypatch):
 def test_a_job_that_keeps_killing_its_worker_fails_visibly(study):
     queued(study)
     states = []
-    for _ in range(runner.MOST_INTERRUPTIONS):
+    for _ in range(sweeper.MOST_INTERRUPTIONS):
         Job.objects.update(state="running", lease_until=timezone.now() - timedelta(seconds=1))
-        runner.sweep()
+        sweeper.sweep()
         states.append(Job.objects.get().state)
     assert states == ["queued", "queued", "failed"]
     assert "stopped 3 times" in Job.objects.get().error

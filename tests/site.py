@@ -14,6 +14,7 @@ import sys
 import time
 from contextlib import suppress
 from html import unescape
+from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.parse import urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
@@ -126,7 +127,8 @@ class HttpJudge:
     """Uses the plain forms, as a browser without JavaScript does. Errors raise OSError."""
 
     def __init__(self, link):
-        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        self.cookies = CookieJar()
+        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies))
         self.link = self.url = link
         self.html = ""
 

@@ -49,7 +49,11 @@ def qualtrics(grid: Grid, options: ReadingOptions, notes: list[str]) -> Grid | N
     """CSV has three header rows: names, wordings and import ids. Workbooks lack the third."""
     id_rows = [n for n, row in enumerate(grid.cells[:2]) if is_import_row(row)]
     second = tuple(grid.cells[0])
-    worded = len(own_columns(second)) > 1 and column_named(second, TELLING_COLUMNS) is not None
+    # "Start date" is also a compound, so the first row must be Qualtrics's too.
+    named = bool(own_columns(grid.names)) or grid.names[0] == "V1"
+    worded = (
+        named and column_named(second, TELLING_COLUMNS) is not None and len(own_columns(second)) > 1
+    )
     if not (id_rows or worded or (len(own_columns(grid.names)) >= 5 and not names_items(grid))):
         return None
     header_rows = id_rows[0] + 1 if id_rows else int(worded)

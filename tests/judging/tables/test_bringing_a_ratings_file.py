@@ -305,6 +305,10 @@ def test_a_qualtrics_workbook_has_two_header_rows():
     assert matrix(read(write_xlsx({"Sheet0": (rows[0], rows[1:])}))) == SCORES
 
 
+def test_a_compound_that_qualtrics_also_uses_is_still_an_item():
+    assert len(read("compound,text,score\nstart date,status,1\nb,c,2\n").ratings) == 2
+
+
 def test_a_google_form_may_ask_the_same_words_about_each_item():
     text = (
         "Timestamp,Total score,Good?,Good? [Score],Good?,Good?,Any comments?\n"

@@ -40,6 +40,11 @@ def is_adjective(word: str) -> bool:
     return not wordnet.senses(word) or wordnet.frequency(word, "adjective") > 4 * (as_noun + 1)
 
 
+def is_only_adjective(word: str) -> bool:
+    """True of "hot", but not of "cold", which one can catch."""
+    return is_adjective(word) and not wordnet.senses(word)
+
+
 @lru_cache(65536)
 def is_mass(noun: str) -> bool:
     """Whether the noun usually goes without an article in the singular."""
@@ -73,7 +78,7 @@ def with_article(noun: str) -> str:
 
 def indefinite(noun: str) -> str:
     """ "A frame", but "oil", "walnuts" and "Paris"."""
-    if is_plural(noun) or is_mass(noun) or is_name(noun) or is_adjective(noun):
+    if is_plural(noun) or is_mass(noun) or is_name(noun):
         return noun
     return with_article(noun)
 

@@ -28,6 +28,14 @@ def plain_preposition(phrase: str) -> str | None:
     return rest if first == "be" and rest in PREPOSITIONS else None
 
 
+def main_verb(phrase: str) -> str:
+    """The word that carries the meaning: "make" in "be made of", but "be" in "be of"."""
+    first, *rest = phrase.split()
+    return (
+        verb_lemma(rest[0]) if first == "be" and rest and not plain_preposition(phrase) else first
+    )
+
+
 def _is_passive(first: str, rest: list[str]) -> bool:
     if not rest or rest[0] not in PREPOSITIONS:
         return False

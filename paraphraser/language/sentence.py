@@ -12,6 +12,7 @@ from paraphraser.language.noun_phrases import (
     is_adjective,
     is_definite,
     is_mass,
+    is_only_adjective,
     last_word,
 )
 
@@ -55,9 +56,8 @@ def conjugate(phrase: str, *, plural: bool) -> str:
 
 def is_fixed_by_grammar(compound: Compound, phrase: str) -> bool:
     """Whether only one wording of the modifier can follow the phrase."""
-    return bool(
-        _NAMES.fullmatch(phrase) or _EQUATES.fullmatch(phrase) or is_adjective(compound.modifier)
-    )
+    fixed = _NAMES.fullmatch(phrase) or _EQUATES.fullmatch(phrase)
+    return bool(fixed) or is_only_adjective(compound.modifier)
 
 
 def word_modifier(compound: Compound, phrase: str) -> str:
@@ -65,6 +65,10 @@ def word_modifier(compound: Compound, phrase: str) -> str:
     noun = compound.modifier
     if _NAMES.fullmatch(phrase) or is_plural(noun):
         return noun
+    if is_adjective(noun) and phrase in ("be", "become", "look", "seem", "feel", "appear"):
+        return noun
+    if is_only_adjective(noun):
+        return f"something {noun}"
     if _EQUATES.fullmatch(phrase):
         return generic(noun) if is_plural(compound.head) else indefinite(noun)
     if _MATERIAL.fullmatch(phrase):

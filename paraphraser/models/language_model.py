@@ -106,7 +106,7 @@ def language_model() -> LanguageModel:
     return LanguageModel(*open_model(prepared(FOLDER, _convert)))
 
 
-def log_probabilities(texts: Sequence[str], prompt: str = "") -> np.ndarray:
+def log_probabilities(texts: Sequence[str], prompt: str) -> np.ndarray:
     """The natural logarithm of the chance that the prompt goes on with each short text."""
     model = language_model()
     start = (START_OF_TEXT, *model.encode(prompt))

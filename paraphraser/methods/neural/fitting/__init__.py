@@ -1,0 +1,1 @@
+"""Fitting the neural method to votes. Only this package needs lightgbm."""

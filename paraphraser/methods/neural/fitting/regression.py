@@ -1,0 +1,92 @@
+"""Ridge regression, boosted trees and Platt scaling, each ending as plain arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+
+from paraphraser.methods.neural.predictors import Linear, Trees
+
+RANK = 128
+# So large a constant in the kernel leaves the intercepts almost unpenalised.
+INTERCEPT = 10
+BOOSTING = {
+    "num_leaves": 14,
+    "learning_rate": 0.05,
+    "min_data_in_leaf": 40,
+    "feature_fraction": 0.5,
+    "extra_trees": True,
+    "max_bin": 63,
+    "use_missing": False,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbose": -1,
+}
+
+
+def ridge(
+    inputs: np.ndarray,
+    targets: np.ndarray,
+    blocks: Sequence[int],
+    penalty: float,
+    favoured: np.ndarray | None = None,
+) -> Linear:
+    """Each block of columns weighs the same. The map is that of the `favoured` rows, which share
+    one part with the other rows and have one of their own (Daumé's feature augmentation)."""
+    own = np.zeros(len(inputs)) if favoured is None else favoured.astype(float)
+    centre, scale = inputs.mean(axis=0), _block_scales(inputs, blocks)
+    scaled = (inputs - centre) * scale
+    together = 1 + np.outer(own, own)
+    kernel = (scaled @ scaled.T + INTERCEPT) * together + penalty * np.eye(len(inputs))
+    duals = np.linalg.solve(kernel, targets)
+    fitted = (kernel - INTERCEPT * together - penalty * np.eye(len(inputs))) @ duals
+    up = _main_directions(fitted)
+    duals *= 1 + own[:, None] * own.any()
+    down = scale[:, None] * (scaled.T @ (duals @ up.T))
+    down, up = down.astype(np.float16), up.astype(np.float16)
+    return Linear(down, up, INTERCEPT * duals.sum(axis=0) - centre.astype(float) @ down @ up)
+
+
+def boost(
+    rows: np.ndarray, targets: np.ndarray, rounds: int, weights: Any = None, **settings: Any
+) -> Trees:
+    import lightgbm
+
+    booster = lightgbm.train(
+        BOOSTING | settings, lightgbm.Dataset(rows, targets, weight=weights), rounds
+    )
+    nodes: list[tuple[int, float, tuple[int, int], float]] = []
+
+    def add(node: dict[str, Any]) -> int:
+        if "leaf_value" in node:
+            nodes.append((0, 0.0, (len(nodes), len(nodes)), node["leaf_value"]))
+        else:
+            children = add(node["left_child"]), add(node["right_child"])
+            nodes.append((node["split_feature"], node["threshold"], children, 0.0))
+        return len(nodes) - 1
+
+    roots = [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    return Trees(np.array(roots), *map(np.array, zip(*nodes, strict=True)))
+
+
+def platt(scores: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    """The slope and intercept that turn scores into the log-odds of the outcomes."""
+
+    def loss(line: np.ndarray) -> float:
+        odds = np.polyval(line, scores)
+        return float(np.mean(np.logaddexp(0, odds) - outcomes * odds))
+
+    return minimize(loss, [1.0, 0.0]).x
+
+
+def _block_scales(inputs: np.ndarray, blocks: Sequence[int]) -> np.ndarray:
+    spreads = [block.sum() for block in np.split(inputs.var(axis=0), np.cumsum(blocks)[:-1])]
+    return np.repeat((np.array(spreads) * len(blocks)) ** -0.5, blocks)
+
+
+def _main_directions(fitted: np.ndarray) -> np.ndarray:
+    _, vectors = np.linalg.eigh(fitted @ fitted.T)
+    directions, _ = np.linalg.qr(fitted.T @ vectors[:, ::-1][:, :RANK])
+    return directions.T

@@ -1,0 +1,116 @@
+from importlib import import_module
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from django.core.management import CommandError, call_command
+
+from judging.management.commands import fit
+from paraphraser import paraphrase
+from paraphraser.methods.neural.fitting import notebook
+from paraphraser.methods.neural.fitting.examples import (
+    doubtful_examples,
+    labelled_examples,
+    linking_phrase,
+)
+from paraphraser.methods.neural.fitting.first_stage import fit_inventory
+from paraphraser.methods.neural.fitting.regression import BOOSTING, boost, platt, ridge
+from paraphraser.methods.neural.predictors import logistic
+from paraphraser.methods.neural.reading import Evidence, Glance, Reading
+from paraphraser.semeval.formats import read_candidates, read_gold
+from tests.requirements import require
+
+
+@pytest.fixture
+def lightgbm():
+    return require(find_spec("lightgbm"), "lightgbm", "pip install '.[fit]'") and import_module(
+        "lightgbm"
+    )
+
+
+def test_exported_trees_predict_as_lightgbm_does(lightgbm):
+    rows = np.random.default_rng(0).normal(size=(400, 4))
+    targets = rows[:, 0] * rows[:, 1] + rows[:, 2]
+    expected = lightgbm.train(BOOSTING, lightgbm.Dataset(rows, targets), 20).predict(rows)
+    assert boost(rows, targets, 20)(rows) == pytest.approx(expected)
+
+
+def test_ridge_follows_the_favoured_rows():
+    inputs = np.random.default_rng(0).normal(size=(400, 3))
+    favoured = np.arange(400) < 200
+    targets = inputs[:, :2] * np.where(favoured, 2, -1)[:, None] + 5 * favoured[:, None]
+    fitted = ridge(inputs, targets, [2, 1], 0.01, favoured)
+    assert fitted(inputs[favoured]) == pytest.approx(targets[favoured], abs=0.05)
+
+
+def test_calibration_recovers_the_true_line():
+    random = np.random.default_rng(0)
+    scores = random.normal(size=20_000)
+    outcomes = random.random(len(scores)) < logistic(2 * scores - 1)
+    assert platt(scores, outcomes) == pytest.approx([2, -1], abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("paraphrase", "phrase"),
+    [
+        ("tank for fish", "be for"),
+        ("tanks used for the fish", "be used for"),
+        ("a tank that holds fish", "hold"),
+        ("tank containing fish", "contain"),
+        ("tank in which people keep fish", None),
+        ("tank for tropical fish", None),
+        ("fish in a tank", None),
+    ],
+)
+def test_a_free_paraphrase_gives_its_linking_phrase(paraphrase, phrase):
+    assert linking_phrase("fish tank", paraphrase) == phrase
+
+
+def test_the_inventory_holds_only_what_two_training_compounds_share():
+    chosen = [e for e in labelled_examples() if e.compound.text in ("oak table", "straw hat")]
+    assert fit_inventory(chosen).phrases.tolist() == ["be made from", "be made of", "be of"]
+
+
+def test_no_shipped_example_is_a_semeval_2010_compound(research_data):
+    folder = research_data / "compounds"
+    theirs = {
+        *read_gold(folder / "semeval2010-gold.tsv"),
+        *read_candidates(folder / "semeval2010-test-candidates.tsv"),
+    }
+    assert not theirs & {each.compound.text for each in labelled_examples() + doubtful_examples()}
+
+
+class InventedReading(Reading):
+    """Spares the minutes that the language model would take."""
+
+    def glance(self):
+        random = np.random.default_rng(self.stem)
+        tokens = random.permutation(2000)[:200].reshape(2, 100)
+        return Glance(
+            random.normal(size=(3, 960)), tokens, -random.random((2, 100)), -random.random(2)
+        )
+
+    def evidence(self, phrases):
+        return dict.fromkeys(phrases, Evidence(-3, -1, -1, 2, 0, 0))
+
+
+def test_a_refit_learns_the_given_votes(lightgbm, tmp_path, monkeypatch):
+    labelled, doubtful = labelled_examples(), doubtful_examples()
+    monkeypatch.setattr(fit, "labelled_examples", lambda: labelled[:30])
+    monkeypatch.setattr(fit, "doubtful_examples", lambda: doubtful[::15])
+    monkeypatch.setattr(notebook, "Reading", InventedReading)
+    monkeypatch.setattr(notebook, "cache_folder", lambda: tmp_path)
+    pairs = [each.compound.text.split() for each in labelled[30:70]]
+    gold, free, output = (tmp_path / name for name in ("2010.tsv", "2013.tsv", "fit.npz"))
+    gold.write_text("".join(f"{m} {h}\tadmire\t9\n{m} {h}\thave\t1\n" for m, h in pairs[:20]))
+    free.write_text("".join(f"{m}\t{h}\t{h} for {m}\t3\n" for m, h in pairs[20:]))
+    call_command("fit", gold, free, "--output", output)
+    assert paraphrase("sewage pipe", parameters=output)[0].phrase == "admire"
+
+
+def test_a_refit_on_the_wrong_files_is_refused_and_writes_nothing(lightgbm, tmp_path):
+    gold, output = tmp_path / "gold.tsv", tmp_path / "fit.npz"
+    gold.write_text("sea fog\tcome from\t3\n")
+    with pytest.raises(CommandError, match="is not laid out"):
+        call_command("fit", gold, gold, "--output", output)
+    assert not output.exists()

@@ -46,7 +46,7 @@ class BatchForm(SampleForm):
         initial=[DEFAULT_METHOD],
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="neural is ours. The other two are the methods of Dobó and of Darbinyan.",
+        help_text="neural is ours. The others are those of Dobó, Darbinyan, and Kim and Baldwin.",
     )
     top = forms.IntegerField(label="Paraphrases from each method", initial=3)
     system = forms.CharField(

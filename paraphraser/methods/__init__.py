@@ -11,6 +11,7 @@ METHODS = {
     "neural": "paraphraser.methods.neural",
     "dobo": "paraphraser.methods.dobo",
     "darbinyan": "paraphraser.methods.darbinyan",
+    "wordnet": "paraphraser.methods.kim_baldwin",
 }
 DEFAULT_METHOD = "neural"
 

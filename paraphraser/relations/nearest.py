@@ -61,10 +61,19 @@ class Neighbourhood:
             [[name in example.relations for name in self._relations] for example in examples]
         )
 
+    def _compare(self, pair: NounPair, settings: WordNetSettings) -> tuple[np.ndarray, ...]:
+        s1, s2 = self._modifiers.similarities(pair.modifier), self._heads.similarities(pair.head)
+        return s1, s2, FORMULAS[settings.formula](s1, s2, settings.alpha)
+
+    def nearness(self, pair: NounPair, settings: WordNetSettings) -> dict[str, float]:
+        """For each relation, the similarity of its nearest example."""
+        *_, similarity = self._compare(pair, settings)
+        best = (similarity[:, None] * self._labels).max(axis=0)
+        return dict(zip(self._relations, best.tolist(), strict=True))
+
     def predict(self, pair: NounPair, settings: WordNetSettings) -> Prediction:
         """Equation 3, or section 8's vote. Whatever ties with the last neighbour votes too."""
-        s1, s2 = self._modifiers.similarities(pair.modifier), self._heads.similarities(pair.head)
-        similarity = FORMULAS[settings.formula](s1, s2, settings.alpha)
+        s1, s2, similarity = self._compare(pair, settings)
         nearest = _nearest(similarity, settings.neighbours)
         votes = self._labels[nearest].sum(axis=0)
         # Between relations with equal votes, the one with the nearer voters wins.

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import krippendorff
@@ -69,10 +70,14 @@ def write_ratings(path: Path, random: np.random.Generator, items: int, scale: st
 def run_analyze(path: Path, scale: str) -> str:
     command = [Path(sys.executable).with_name("evalsite"), "analyze", path, "--scale", scale]
     start = time.perf_counter()
-    with subprocess.Popen([*command, "--json"], stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit("analyze failed")
+    with tempfile.TemporaryFile("w+") as notes:
+        with subprocess.Popen(
+            [*command, "--json"], stdout=subprocess.DEVNULL, stderr=notes
+        ) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            notes.seek(0)
+            sys.exit(notes.read())
     seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
     # Linux counts the peak in kilobytes, and macOS in bytes.
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
@@ -85,11 +90,12 @@ def main() -> None:
     most, random = parser.parse_args().items, np.random.default_rng(1)
     against_bootstrap(random)
     print("| analyze | Ratings | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
+    # A child's peak memory starts from its parent's, so the files are made in another process.
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as writer:
         path = Path(folder, "ratings.csv")
         for scale in ("1-5", "0-100"):
             for items in (most // 10, most):
-                write_ratings(path, random, items, scale)
+                writer.submit(write_ratings, path, random, items, scale).result()
                 cells = run_analyze(path, scale)
                 print(f"| {scale} | {items * JUDGES_AN_ITEM:,} | {cells} |", flush=True)
 

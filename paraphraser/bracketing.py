@@ -17,6 +17,8 @@ from paraphraser.methods import DEFAULT_METHOD, settle_options
 from paraphraser.methods.base import Paraphrase
 
 MOST_NOUNS = 6
+# Choosing all of a long list's brackets first would hold back its first result.
+COMPOUNDS_AT_ONCE = 32
 
 Link = tuple[int, int, int]
 """The nouns from the first place up to the second modify those from there up to the third."""
@@ -66,10 +68,12 @@ def interpret_many(
     settled = settle_options(method, options)
     parsed = [parse_long_compound(text) for text in compounds]
     source = hit_source(settled.get("hits", "estimate"), settled.get("index"))
-    chosen = [(compound, _likeliest(compound, source)) for compound in parsed]
-    pairs = [_pair(compound.nouns, link) for compound, links in chosen for link in links]
-    results = paraphraser.paraphrase_many(pairs, method=method, top=top, **options)
-    return (_interpretation(compound, links, results) for compound, links in chosen)
+    for start in range(0, len(parsed), COMPOUNDS_AT_ONCE):
+        some = parsed[start : start + COMPOUNDS_AT_ONCE]
+        chosen = [(compound, _likeliest(compound, source)) for compound in some]
+        pairs = [_pair(compound.nouns, link) for compound, links in chosen for link in links]
+        results = paraphraser.paraphrase_many(pairs, method=method, top=top, **options)
+        yield from (_interpretation(compound, links, results) for compound, links in chosen)
 
 
 def parse_long_compound(text: str) -> LongCompound:

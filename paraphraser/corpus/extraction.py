@@ -12,7 +12,11 @@ Fact = tuple[str, ...]
 
 def facts(clause: Clause) -> Iterator[Fact]:
     active = _joined(clause.verb, clause.particle)
-    if clause.passive or _is_unaccusative(clause):
+    passive = clause.passive or _is_unaccusative(clause)
+    if clause.verb != "be" and (clause.subjects if passive else clause.objects):
+        # 4.1.1.6: what "give" becomes when it is found for the reversed compound.
+        yield "passives", active, f"{_passive(clause.verb, clause.particle)} by"
+    if passive:
         yield from _passive_facts(clause, active)
         return
     # "Bottles are for water" says no more than "bottles for water".
@@ -20,15 +24,6 @@ def facts(clause: Clause) -> Iterator[Fact]:
         yield from _related(clause.subjects, active, clause.objects)
     for preposition, objects in clause.prepositions:
         yield from _related(clause.subjects, f"{active} {preposition}", objects)
-
-
-def passive_with_by(phrase: str) -> str | None:
-    """4.1.1.6: "give" for the reversed compound is "be given by". Only a verb has such a form."""
-    verb, _, particle = phrase.partition(" ")
-    # The index spells a particle and a preposition alike; these words are nearly always particles.
-    if verb == "be" or particle not in ("", "up", "down", "out", "off"):
-        return None
-    return f"{_passive(verb, particle)} by"
 
 
 def _is_unaccusative(clause: Clause) -> bool:

@@ -1,11 +1,11 @@
 """Looking things up in an index."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import repeat
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,11 @@ UNSTABLE_COUNT = 5
 
 Side = Literal["subjects", "objects"]
 Numbers = NDArray[np.integer]
+
+
+def mutual_information(together: Any, phrase: Any, noun: Any, total: int) -> Any:
+    """Dobó 4.1.1.4: log2(f(phrase, noun) N / (f(phrase) f(noun))), of counts or arrays of them."""
+    return np.log2(together * float(total) / (phrase * noun))
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,24 @@ class Table:
         return int(self.counts.sum())
 
     def mutual_information(self, rows: Numbers) -> NDArray[np.float64]:
-        """Dobó 4.1.1.4: log2(f(noun, phrase) N / (f(noun) f(phrase)))."""
         nouns, phrases = (self.margins[n][self.columns[n][rows]] for n in (0, 1))
-        return np.log2(self.counts[rows] / nouns * self.total / phrases)
+        return mutual_information(self.counts[rows], phrases, nouns, self.total)
 
 
-@dataclass(frozen=True)
-class ObjectForm:
+class Pair(NamedTuple):
+    """The counts behind one phrase and some nouns, taken together, on one side of it."""
+
+    together: int
+    phrase: int
+    nouns: int
+    total: int
+
+    @property
+    def mutual_information(self) -> float:
+        return float(mutual_information(*self))
+
+
+class ObjectForm(NamedTuple):
     determiner: str
     plural: bool
 
@@ -102,37 +118,38 @@ class Index:
             self._tables[name] = Table(tuple(columns), counts)
         return self._tables[name]
 
-    def triples(self, subjects: Iterable[str], objects: Iterable[str]) -> Counter[tuple[str, ...]]:
+    def triples(
+        self, subjects: Iterable[str], objects: Iterable[str]
+    ) -> dict[tuple[str, ...], int]:
         """How often each (subject, phrase, object) among these nouns was seen."""
         table = self.table("triples")
         rows = table.rows(self.numbers(subjects))
         rows = rows[np.isin(table.columns[2][rows], self.numbers(objects))]
         keys = zip(*(self._spelt(column[rows]) for column in table.columns), strict=True)
-        return Counter(dict(zip(keys, table.counts[rows].tolist(), strict=True)))
+        return dict(zip(keys, table.counts[rows].tolist(), strict=True))
 
-    def phrases(self, side: Side, nouns: Iterable[str]) -> Mapping[str, int]:
-        """How often each phrase had one of the nouns as its subject, or as its object."""
+    def pairs(self, side: Side, nouns: Iterable[str], above: int = 0) -> dict[str, Pair]:
+        """The phrases that had these nouns as subject, or as object, more often than `above`."""
         table = self.table(side)
         rows = table.rows(self.numbers(nouns))
         phrases, places = np.unique(table.columns[1][rows], return_inverse=True)
         counts = np.bincount(places, weights=table.counts[rows]).astype(np.int64)
-        return dict(zip(self._spelt(phrases), counts.tolist(), strict=True))
+        of_nouns, kept = int(counts.sum()), counts > above
+        of_phrases = table.margins[1][phrases[kept]].astype(np.int64).tolist()
+        pairs = map(Pair, counts[kept].tolist(), of_phrases, repeat(of_nouns), repeat(table.total))
+        return dict(zip(self._spelt(phrases[kept]), pairs, strict=True))
 
-    def phrase_count(self, side: Side, phrase: str) -> int:
-        """How often the phrase had any noun as its subject, or as its object."""
-        margin = self.table(side).margins[1]
-        number = self._numbers.get(phrase, len(margin))
-        return int(margin[number]) if number < len(margin) else 0
+    @cached_property
+    def passives(self) -> dict[str, str]:
+        """For each verb seen with a direct object, its passive with "by"."""
+        return dict(zip(*map(self._spelt, self.table("passives").columns), strict=True))
 
-    def object_forms(self, nouns: Iterable[str]) -> dict[str, Counter[ObjectForm]]:
-        """For each phrase, the determiners and numbers that these nouns had as its object."""
+    def object_forms(self, nouns: Iterable[str]) -> Iterator[tuple[str, ObjectForm, int]]:
+        """Each phrase, with a determiner and number that one of the nouns had as its object."""
         table = self.table("forms")
         rows = table.rows(self.numbers(nouns))
         phrases, forms = (self._spelt(column[rows]) for column in table.columns[1:])
-        seen: dict[str, Counter[ObjectForm]] = {}
-        for phrase, form, count in zip(phrases, forms, table.counts[rows].tolist(), strict=True):
-            seen.setdefault(phrase, Counter())[_object_form(form)] += count
-        return seen
+        return zip(phrases, map(_object_form, forms), table.counts[rows].tolist(), strict=True)
 
     def _spelt(self, numbers: Numbers) -> list[str]:
         words = self.words

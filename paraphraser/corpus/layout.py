@@ -20,6 +20,7 @@ TABLES = {
     "subjects": ("noun", "phrase"),
     "objects": ("noun", "phrase"),
     "modifiers": ("noun", "modifier"),
+    "passives": ("phrase", "passive"),
     "forms": ("noun", "phrase", "form"),
 }
 

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -44,6 +45,8 @@ def process_map(workers: int) -> ParallelMap:
 
 def _follow_parent() -> None:
     """A pool's workers would otherwise wait for ever if the build is killed."""
+    # Ctrl-C reaches every process, and only the parent should have something to say about it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

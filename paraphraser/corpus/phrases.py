@@ -4,56 +4,28 @@ The index turns "a concert given by a band" into (band, give, concert), so each 
 tries the reversed compound and turns what it finds back: Dobó 4.1.1.6.
 """
 
-import math
-from collections import Counter
 from collections.abc import Collection
-from typing import NamedTuple
 
-from paraphraser.corpus.extraction import passive_with_by
-from paraphraser.corpus.index import Index, Side
+from paraphraser.corpus.index import Index, Pair, Side
 
 _OPPOSITE: dict[Side, Side] = {"subjects": "objects", "objects": "subjects"}
 
 
-class Pair(NamedTuple):
-    """The counts behind one phrase and some nouns, taken together, on one side of it."""
-
-    together: int
-    phrase: int
-    nouns: int
-    total: int
-
-    @property
-    def mutual_information(self) -> float:
-        """Dobó 4.1.1.4."""
-        return math.log2(self.together * self.total / (self.phrase * self.nouns))
-
-
 def triples(
     index: Index, heads: Collection[str], modifiers: Collection[str]
-) -> dict[str, Counter[str]]:
+) -> dict[str, dict[str, int]]:
     """For each phrase, the triples that support it, as text, and how often each was seen."""
-    found: dict[str, Counter[str]] = {}
+    found: dict[str, dict[str, int]] = {}
     for triple, count in index.triples(heads, modifiers).items():
-        found.setdefault(triple[1], Counter())[" ".join(triple)] += count
+        found.setdefault(triple[1], {})[" ".join(triple)] = count
     for triple, count in index.triples(modifiers, heads).items():
-        if passive := passive_with_by(triple[1]):
-            found.setdefault(passive, Counter())[" ".join(triple)] += count
+        if passive := index.passives.get(triple[1]):
+            found.setdefault(passive, {})[" ".join(triple)] = count
     return found
 
 
 def pairs(index: Index, side: Side, nouns: Collection[str], *, above: int = 0) -> dict[str, Pair]:
     """The phrases that had these nouns on that side more often than `above`."""
-    opposite = _stored_pairs(index, _OPPOSITE[side], nouns, above)
-    turned = {passive: pair for p, pair in opposite.items() if (passive := passive_with_by(p))}
-    return turned | _stored_pairs(index, side, nouns, above)
-
-
-def _stored_pairs(index: Index, side: Side, nouns: Collection[str], above: int) -> dict[str, Pair]:
-    counts = index.phrases(side, nouns)
-    of_nouns, total = sum(counts.values()), index.table(side).total
-    return {
-        phrase: Pair(count, index.phrase_count(side, phrase), of_nouns, total)
-        for phrase, count in counts.items()
-        if count > above
-    }
+    opposite = index.pairs(_OPPOSITE[side], nouns, above)
+    turned = {index.passives[p]: opposite[p] for p in opposite.keys() & index.passives.keys()}
+    return turned | index.pairs(side, nouns, above)

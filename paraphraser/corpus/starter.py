@@ -6,29 +6,17 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-# Verse, drama and the Bible are left out of the selection: the parser misreads them.
-GUTENBERG_AUTHORS = (
-    "austen",
-    "bryant",
-    "burgess",
-    "carroll",
-    "chesterton",
-    "edgeworth",
-    "melville",
-)
 FEWEST_WORDS = 4
 
 
 def write_starter_texts(folder: Path, *, openstax: Path, gcide: Path, nltk_data: Path) -> None:
     corpora = nltk_data / "corpora"
-    novels = [f"gutenberg/{author}-*.txt" for author in GUTENBERG_AUTHORS]
     sources = {
         "openstax": _textbooks(openstax),
         "wordnet": _glosses(corpora / "wordnet"),
         "gcide": _definitions(gcide),
         "masc": _untagged(corpora / "masc_tagged"),
         "addresses": _lines(corpora, ["state_union/*.txt", "inaugural/*.txt"]),
-        "gutenberg": _wrapped(corpora, novels),
     }
     texts = {name: _prose(paragraphs) for name, paragraphs in sources.items()}
     folder.mkdir(parents=True, exist_ok=True)
@@ -53,11 +41,6 @@ def _files(folder: Path, patterns: list[str]) -> Iterator[Path]:
 def _lines(folder: Path, patterns: list[str]) -> Iterator[str]:
     for path in _files(folder, patterns):
         yield from path.read_text(encoding="latin-1").split("\n")
-
-
-def _wrapped(folder: Path, patterns: list[str]) -> Iterator[str]:
-    for path in _files(folder, patterns):
-        yield from path.read_text(encoding="latin-1").replace("_", "").split("\n\n")
 
 
 def _textbooks(folder: Path) -> Iterator[str]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from paraphraser.corpus.clauses import index_form
-from paraphraser.corpus.index import Index, Side
-from paraphraser.corpus.phrases import Pair, pairs
+from paraphraser.corpus.index import Index, Pair, Side
+from paraphraser.corpus.phrases import pairs
 from paraphraser.language import wordnet
 from paraphraser.language.compound import Compound
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -76,7 +76,7 @@ class Validation:
         head = self.compound.head
         # Table 3.1 has "cake made with apples", but "cake is like an apple".
         verb = phrase.removeprefix("be ") if _is_passive(phrase) else self._conjugated(phrase)
-        wordings = self._wordings(self._forms.get(phrase, Counter())) or self._usual_wordings
+        wordings = dict.fromkeys(self._wordings.get(phrase) or self._usual_wordings)
         return [Query(f"{head} {verb}", wording) for wording in wordings]
 
     def mutual_information(self, phrases: Sequence[str]) -> list[float]:
@@ -115,27 +115,33 @@ class Validation:
         return conjugate(phrase, plural=is_plural(self.compound.head))
 
     @cached_property
-    def _forms(self) -> dict[str, Counter[ObjectForm]]:
-        return self.index.object_forms(self.found.modifiers)
+    def _wordings(self) -> dict[str, list[str]]:
+        """The modifier's wordings after each phrase."""
+        wordings: dict[str, list[str]] = {}
+        for phrase, wording, _ in self._seen:
+            wordings.setdefault(phrase, []).append(wording)
+        return wordings
 
     @cached_property
     def _usual_wordings(self) -> list[str]:
         """For a phrase with no form of its own, such as a passive with "by"."""
-        forms: Counter[ObjectForm] = Counter()
-        for seen in self._forms.values():
-            forms.update(seen)
-        return self._wordings(forms)[:2] or [generic(self.compound.modifier)]
+        counts: Counter[str] = Counter()
+        for _, wording, count in self._seen:
+            counts[wording] += count
+        return [text for text, _ in counts.most_common(2)] or [generic(self.compound.modifier)]
 
-    def _wordings(self, forms: Counter[ObjectForm]) -> list[str]:
-        singular = noun_lemma(self.compound.modifier)
-        wordings = []
-        for form, _ in forms.most_common():
-            noun = plural(singular) if form.plural else singular
-            if form.determiner == "a" and not form.plural:
-                wordings.append(with_article(noun))
-            elif form.determiner in ("", "the"):
-                wordings.append(f"{form.determiner} {noun}".strip())
-        return list(dict.fromkeys(wordings))
+    @cached_property
+    def _seen(self) -> list[tuple[str, str, int]]:
+        one = noun_lemma(self.compound.modifier)
+        wordings = {
+            ObjectForm("", plural=False): one,
+            ObjectForm("a", plural=False): with_article(one),
+            ObjectForm("the", plural=False): f"the {one}",
+            ObjectForm("", plural=True): plural(one),
+            ObjectForm("the", plural=True): f"the {plural(one)}",
+        }
+        forms = self.index.object_forms(self.found.modifiers)
+        return [(phrase, wordings[form], n) for phrase, form, n in forms if form in wordings]
 
 
 def _is_passive(phrase: str) -> bool:
@@ -143,5 +149,6 @@ def _is_passive(phrase: str) -> bool:
     return verb == "be" and len(rest) > 1 and _is_participle(rest[0])
 
 
+@lru_cache(4096)
 def _is_participle(word: str) -> bool:
     return any(verb_form(lemma, "VBN") == word for lemma in wordnet.lemmas(word, "verb"))

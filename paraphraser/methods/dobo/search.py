@@ -1,6 +1,5 @@
 """Finding and scoring phrases in the index: Dobó 4.1.1.1, 4.1.1.4, 4.1.1.8 and 6.2."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -90,13 +89,14 @@ def _find(index: Index, groups: list[Nouns], search: Search, origin: str) -> lis
 
 
 def _by_triples(index: Index, groups: list[Nouns]) -> Iterator[tuple[str, float, dict[str, Any]]]:
-    seen: dict[str, Counter[str]] = {}
+    seen: dict[str, dict[str, int]] = {}
     for heads, modifiers in groups:
         for phrase, triples in phrases.triples(index, heads, modifiers).items():
-            seen[phrase] = seen[phrase] + triples if phrase in seen else triples
+            seen.setdefault(phrase, {}).update(triples)
     for phrase, triples in sorted(seen.items()):
-        commonest = dict(triples.most_common(TRIPLES_SHOWN))
-        yield phrase, triples.total(), {"frequency": triples.total(), "triples": commonest}
+        frequency = sum(triples.values())
+        commonest = dict(sorted(triples.items(), key=lambda item: -item[1])[:TRIPLES_SHOWN])
+        yield phrase, frequency, {"frequency": frequency, "triples": commonest}
 
 
 def _by_pairs(

@@ -177,7 +177,7 @@ def test_real_files_of_each_format_are_read_whole(research_data, tmp_path):
     assert (summary.sentences, summary.skipped) == (15 + 2 + 2001 + 1 + 16, 0)
     index = open_index(tmp_path / "i")
     assert ("yoke", "be swung into", "position") in index.triples(["yoke"], ["position"])
-    assert index.phrases("objects", ["instant"]) == {"cease for": 56}
+    assert index.pairs("objects", ["instant"])["cease for"].together == 56
 
 
 def test_the_starter_index_is_big_enough_and_small_enough():

@@ -115,6 +115,13 @@ def test_a_passive_in_candc_output_is_known(subject, auxiliary, category):
     assert extracted(tally_of("candc", text)) == EXAMPLES["This house was built from stone."]
 
 
+def test_a_particle_stays_in_the_passive_with_by_and_a_preposition_has_none():
+    picked = "picked/pick/VBD/0/root up/up/RP/1/prt box/box/NN/1/dobj"
+    went = "went/go/VBD/0/root up/up/IN/1/prep hill/hill/NN/2/pobj"
+    tally = tally_of("conllu", conllu(picked, went))
+    assert rows(tally, "passives") == {("pick up", "be picked up by")}
+
+
 def test_a_passive_with_a_direct_object_is_discarded():
     tree = "boy/boy/NN/2/nsubjpass given/give/VBN/0/root toys/toy/NNS/2/dobj"
     assert extracted(tally_of("conllu", conllu(tree))) == ("", "", "")

@@ -3,7 +3,7 @@ import lzma
 
 import pytest
 
-from paraphraser.corpus.starter import GUTENBERG_AUTHORS, write_starter_texts
+from paraphraser.corpus.starter import write_starter_texts
 
 ENTRY = """Tub \\Tub\\, n. [Invented for
    this test.]
@@ -23,9 +23,6 @@ def test_sources_become_prose_without_their_markup(tmp_path):
         "corpora/state_union/a.txt": b"We meet again today.\n",
         "corpora/inaugural/a.txt": b"",
         **{
-            f"corpora/gutenberg/{name}-a.txt": b"It was\n_very_ late." for name in GUTENBERG_AUTHORS
-        },
-        **{
             f"corpora/wordnet/data.{pos}": b'01 n tub | a vessel for water; "he filled the tub"  \n'
             for pos in ("noun", "verb", "adj", "adv")
         },
@@ -40,7 +37,6 @@ def test_sources_become_prose_without_their_markup(tmp_path):
         "gcide": "A vessel made of staves.\n\nA tub for washing.\n",
         "masc": "Dogs chase cats .\n",
         "addresses": "We meet again today.\n",
-        "gutenberg": "It was very late.\n",
         "wordnet": "A vessel for water.\n\nHe filled the tub.\n",
     }
     with pytest.raises(FileNotFoundError, match="holds no"):

@@ -46,7 +46,7 @@ def scores(index, source):
 def test_a_phrase_of_both_nouns_is_queried_in_the_forms_seen(scores, source):
     source.hits |= {"cake contains apples": 5, "cake contains an apple": 2}
     assert scores("apple cake") == {"contain": 7}
-    assert source.asked == ["cake contains apples", "cake contains an apple"]
+    assert sorted(source.asked) == ["cake contains an apple", "cake contains apples"]
 
 
 def test_a_phrase_without_hits_is_eliminated(scores):

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from paraphraser.errors import CompoundError
+from paraphraser.language import wordnet
 from paraphraser.language.function_words import NEVER_NOUNS
 from paraphraser.language.inflection import is_common_word
 
@@ -13,7 +14,7 @@ LONGEST_WORD = 50
 _WORD = re.compile(r"[^\W_]+(?:[-'&./][^\W_]+)*(?:\+\+|[#'])?|(?:[A-Z]\.){2,}")
 _TYPOGRAPHY = str.maketrans("’‐‑–", "'---", "\u00ad\u200b\ufeff")
 # With a capital, these are likelier to be the name than the common word.
-_NAMES = frozenset({"August", "China", "Japan", "Jersey", "March", "May", "Mercury", "Mars"})
+_NAMES = frozenset({"August", "March", "May", "Mercury", "Mars"})
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,17 @@ def _fault(word: str, shouted: bool) -> str | None:
 
 
 def _sentence_case(word: str, shouted: bool) -> str:
-    if word.islower() or word in _NAMES:
+    if word in _NAMES or (word.islower() and is_common_word(word)):
         return word
     if "-" in word:
         return "-".join(_sentence_case(part, shouted) for part in word.split("-"))
-    if len(word) > 1 and (shouted or word.istitle()) and is_common_word(word.lower()):
-        return word.lower()
-    return word
+    if len(word) == 1 or not (shouted or word.istitle() or word.islower()):
+        return word
+    senses, common = wordnet.senses(word), is_common_word(word.lower())
+    if senses and senses[0].is_instance:
+        place = senses[0].lexical_class == "noun.location" and not wordnet.is_lemma(
+            word, "adjective"
+        )
+        if place or not common:
+            return word if word.isupper() and len(word) < 4 else word.title()
+    return word.lower() if common else word

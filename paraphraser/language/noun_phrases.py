@@ -29,7 +29,7 @@ def is_name(noun: str) -> bool:
     if not noun.istitle() or "-" in noun:
         return False
     senses = wordnet.senses(noun)
-    return not senses or senses[0].is_instance or senses[0].lexical_class == "noun.time"
+    return not senses or senses[0].is_instance or senses[0].lexical_class not in _COUNTED_CLASSES
 
 
 def is_adjective(word: str) -> bool:
@@ -56,6 +56,8 @@ def is_mass(noun: str) -> bool:
     if word in word_list("count-nouns"):
         return False
     kind = wordnet.lexical_class(word)
+    if word.endswith(("er", "or")) and wordnet.related_verbs(word):
+        return False
     if re.search(r"[aeiouy].*ing$", word):
         return kind is None or kind in _ABSTRACT_CLASSES | _MASS_CLASSES
     if kind in _ABSTRACT_CLASSES - {"noun.act"} and word.endswith(("ity", "ence", "ance", "ia")):

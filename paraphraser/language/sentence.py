@@ -26,14 +26,19 @@ _PLACE = re.compile(r".* (in|on|at|inside|within|into|near|during|through|of|fro
 
 
 def render(
-    compound: Compound, phrase: str, *, head: str | None = None, modifier: str | None = None
+    compound: Compound,
+    phrase: str,
+    *,
+    head: str | None = None,
+    pronoun: str | None = None,
+    modifier: str | None = None,
 ) -> str:
     """A caller with evidence of how the nouns are used may word them: modifier="the sea"."""
     subject = head or indefinite(compound.head)
     return " ".join(
         [
             subject,
-            relative_pronoun(compound.head),
+            pronoun or relative_pronoun(compound.head),
             conjugate(phrase, plural=is_plural(compound.head)),
             modifier or word_modifier(compound, phrase),
         ]

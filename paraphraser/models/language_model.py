@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,8 +39,9 @@ class LanguageModel:
         """The memory of a prompt, which is kept on disk because every run needs the same one."""
 
         def save(folder: Path) -> None:
-            tree = Tree(self, self.blank_memory)
-            tree.read([(START_OF_TEXT, *self.encode(prompt))], predict_from=1 << 30)
+            print("Preparing the language model, once only…", file=sys.stderr)
+            tree, path = Tree(self, self.blank_memory), (START_OF_TEXT, *self.encode(prompt))
+            tree.read([path], predict_from=len(path))
             np.save(folder / "memory.npy", np.stack(tree.memory))
 
         name = f"{FOLDER}-prompt-{sha256(prompt.encode()).hexdigest()[:12]}"

@@ -55,11 +55,10 @@ def download(repository: str, name: str) -> Path:
     except Exception as error:
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise ModelUnavailable(
-            f"The model {repository} could not be downloaded ({cause}) "
+            f"The model {repository} could not be downloaded ({cause.rstrip('.')}). "
             "Check that this machine can reach huggingface.co and has 2 GB of disk free, then "
             "try again. Behind a firewall, set HF_ENDPOINT to a mirror, or copy the folder "
-            f"{cache_folder()} from a machine where it works. "
-            "The methods dobo and darbinyan can run without a model."
+            f"{cache_folder()} from a machine where it works."
         ) from error
 
 

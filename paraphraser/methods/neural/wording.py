@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from paraphraser.language import wordnet
 from paraphraser.language.compound import Compound
 from paraphraser.language.inflection import is_plural, plural
 from paraphraser.language.noun_phrases import indefinite, is_mass, is_name, with_article
@@ -16,6 +17,7 @@ from paraphraser.models.language_model import Tokens
 
 # In nats, how much likelier than the dictionary's wording the model must find another.
 ANOTHER_ARTICLE = 1.0
+ANOTHER_PRONOUN = 1.0
 ANOTHER_KIND_OF_NOUN = 2.5
 # The model's own habit is "the", which reads as if the judge should know which one.
 DEFINITE = 1.5
@@ -38,7 +40,8 @@ def sentences(reading: Reading, phrases: Sequence[str]) -> list[str]:
     )
     head, *modifiers = (_choose(reading, *slot) for slot in slots)
     chosen = dict(zip(worded, modifiers, strict=True))
-    return [render(compound, each, head=head, modifier=chosen.get(each)) for each in phrases]
+    link = _choose(reading, reading.subject, _pronouns(compound.head), ())
+    return [render(compound, p, head=head, pronoun=link, modifier=chosen.get(p)) for p in phrases]
 
 
 def _choose(reading: Reading, before: Tokens, wordings: Mapping[str, float], after: Tokens) -> str:
@@ -54,6 +57,12 @@ def _head_wordings(head: str) -> dict[str, float]:
     if is_plural(head):
         return {head: 0}
     return {head: ANOTHER_KIND_OF_NOUN, with_article(head): ANOTHER_ARTICLE, indefinite(head): 0}
+
+
+def _pronouns(head: str) -> dict[str, float]:
+    usual = {"that": ANOTHER_PRONOUN, relative_pronoun(head): 0}
+    person = any(sense.lexical_class == "noun.person" for sense in wordnet.senses(head))
+    return {"who": ANOTHER_PRONOUN} | usual if person else usual
 
 
 def _modifier_wordings(compound: Compound, phrase: str) -> dict[str, float]:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -76,3 +78,10 @@ def test_the_thread_cap_is_obeyed_or_refused(monkeypatch):
     monkeypatch.setenv("EVALSITE_THREADS", "many")
     with pytest.raises(ParaphraserError, match="EVALSITE_THREADS"):
         runtime.thread_count()
+
+
+def test_the_runtime_records_no_telemetry(tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    subprocess.run([sys.executable, "-c", "import paraphraser.models.runtime"], check=True)
+    assert not list(tmp_path.iterdir())

@@ -83,7 +83,9 @@ def platt(scores: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
 
 def _block_scales(inputs: np.ndarray, blocks: Sequence[int]) -> np.ndarray:
     spreads = [block.sum() for block in np.split(inputs.var(axis=0), np.cumsum(blocks)[:-1])]
-    return np.repeat((np.array(spreads) * len(blocks)) ** -0.5, blocks)
+    return np.repeat(
+        [(len(blocks) * each) ** -0.5 if each > 1e-9 else 0 for each in spreads], blocks
+    )
 
 
 def _main_directions(fitted: np.ndarray) -> np.ndarray:

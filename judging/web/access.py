@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
@@ -39,6 +39,12 @@ def study_page(role: str = Role.VIEWER) -> Callable[[View], View]:
     return guard
 
 
+def refuse_nul(request: HttpRequest) -> None:
+    """For fields that are read without a form. PostgreSQL can neither store nor look up NUL."""
+    if any("\0" in str(value) for value in request.POST.values()):
+        raise BadRequest("A field holds a NUL character.")
+
+
 def study_action(back: str, role: str = Role.EDITOR) -> Callable[[Callable[..., Any]], View]:
     """A button on the study page named `back`, which then shows the outcome or the refusal.
 
@@ -48,6 +54,7 @@ def study_action(back: str, role: str = Role.EDITOR) -> Callable[[Callable[..., 
     def guard(action: Callable[..., HttpResponse | str | None]) -> View:
         @wraps(action)
         def act(request: SignedInRequest, study: Any, **path: Any) -> HttpResponse:
+            refuse_nul(request)
             try:
                 outcome = action(request, study, **path)
             except ValidationError as error:

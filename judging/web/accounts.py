@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from judging.services import accounts
 from judging.services.addresses import absolute_url
-from judging.web.access import SignedInRequest
+from judging.web.access import SignedInRequest, refuse_nul
 
 MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -31,13 +31,14 @@ def enter(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
 @login_required
 def account(request: SignedInRequest) -> HttpResponse:
     """A new secret is shown in this response only, so that it is never stored in a session."""
+    refuse_nul(request)
     secret = {}
     try:
         if "token_name" in request.POST:
             name = request.POST["token_name"]
             secret["token"] = accounts.create_api_token(user=request.user, name=name)
         elif request.POST.get("revoke", "").isdecimal():
-            request.user.api_tokens.filter(pk=request.POST["revoke"]).delete()
+            request.user.api_tokens.filter(pk=request.POST["revoke"][:18]).delete()
         elif "invite" in request.POST:
             if not request.user.is_superuser:
                 raise PermissionDenied("Only admins invite researchers.")

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from judging.admin.sites import ROW_ID
 from judging.models import Study
 from judging.services.members import Role, may, visible_studies
 
@@ -41,7 +42,7 @@ class StudyFilter(admin.SimpleListFilter):
     def queryset(self, request: Any, queryset: QuerySet) -> QuerySet:
         if (chosen := self.value()) is None:
             return queryset
-        if not chosen.isdecimal() or len(chosen) > 18:
+        if not ROW_ID.fullmatch(chosen):
             return queryset.none()
         return self.rows_of(queryset, Study.objects.filter(pk=chosen))
 

@@ -54,7 +54,7 @@ class StudyAdmin(ReadOnlyAdmin):
         settings = {name: form.cleaned_data[name] for name in form.changed_data}
         studies.change_study(study=obj, actor=request.user, settings=settings)
 
-    def view_on_site(self, obj: Study) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Study) -> str:
         return reverse("study", args=[obj.pk])
 
     def contents(self, study: Study) -> str:

@@ -137,7 +137,8 @@ class Batches(StudyResource):
     @extend_schema(request=UploadSerializer, responses={201: PreviewedBatchSerializer})
     def create(self, request: Request, study_id: int) -> Response:
         """Upload a batch, and see what it would load. Nothing is loaded until you confirm it."""
-        upload = {"kind": usual_kind(self.study)} | self.body(UploadSerializer)
+        upload = self.body(UploadSerializer)
+        upload.setdefault("kind", usual_kind(self.study))
         return self.show_preview(*batches.create_batch(study=self.study, **upload), 201)
 
     def retrieve(self, request: Request, study_id: int, batch_id: int) -> Response:

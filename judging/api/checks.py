@@ -15,6 +15,7 @@ from judging.models import Item, Prompt, Question
 from judging.services import known_answers
 from judging.services.definitions import Choice, KnownPageDefinition
 from judging.services.members import Role
+from judging.services.mismatches import propose_checks
 from judging.services.studies import KNOWN_ANSWER_ROLES
 
 
@@ -71,7 +72,7 @@ class Checks(ListModelMixin, StudyResource):
     @action(["post"], detail=False, pagination_class=None)
     def propose(self, request: Request, study_id: int) -> Response:
         """Generate checks with a mismatched paraphrase. Judges see none until it is approved."""
-        pages = known_answers.propose_checks(study=self.study, actor=self.user)
+        pages = propose_checks(study=self.study, actor=self.user)
         return Response(self.get_serializer(pages, many=True).data, 201)
 
     @extend_schema(request=None)

@@ -1,5 +1,6 @@
 """Studies, and their logs."""
 
+from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -43,6 +44,17 @@ class StudySerializer(StudyDefinition):
             "opened_at",
         )
         fields = (*read_only_fields, *StudyDefinition.Meta.fields)
+
+    @cached_property
+    def only_viewed(self) -> set[int]:
+        user = self.context["request"].user
+        viewed = user.memberships.filter(role=Role.VIEWER).values_list("study", flat=True)
+        return set() if user.is_superuser else set(viewed)
+
+    def to_representation(self, instance: Study) -> dict[str, Any]:
+        # A completion code is worth a payment, so viewers see it here no more than on the pages.
+        hidden = studies.CODES if instance.pk in self.only_viewed else ()
+        return {k: v for k, v in super().to_representation(instance).items() if k not in hidden}
 
 
 class StudyChangeSerializer(StudySerializer):

@@ -206,7 +206,7 @@ def attempt(client, method, address, fields=HARMFUL):
         else:
             body = "" if method == "get" else urlencode(fields)
             response = client.generic(method.upper(), address, body, FORM)
-        after = stored()
+        after = None if connection.needs_rollback else stored()
         transaction.set_rollback(True)
     client.cookies = cookies
     return response, after
@@ -259,7 +259,7 @@ def world(owner):
         *Judge.objects.values_list("token_digest", flat=True),
         ApiToken.objects.get().token_digest,
     ]
-    never = [PARTICIPANT, link, *digests]
+    never = [PARTICIPANT, "CODE7", link, *digests]
     world.secrets = Answers(
         stranger=[*never, "Secret study", "alpha<", "prompt 0"],
         judge=[*never, "alpha<", "J002"],
@@ -357,3 +357,16 @@ def test_huge_numbers_and_odd_text_never_break_a_page(world, owner):
                 if attempt(client, method, tried, fields)[0].status_code >= 500
             ]
     assert not faults, "\n".join(faults)
+
+
+def test_odd_text_in_a_plain_field_is_refused_on_either_database(researcher, owner):
+    User.objects.update(is_staff=True)
+    study = draft_study(owner, prompts=0)
+    assert researcher.post("/account/", {"token_name": "a\0b"}).status_code == 400
+    member = researcher.post(f"/studies/{study.pk}/team/member", {"username": "a\0b"})
+    assert member.status_code == 400
+    assert researcher.post("/account/", {"revoke": "9" * 5000}).status_code == 200
+    studies = "/admin/judging/study/"
+    assert researcher.get(studies, {"state__exact": "a\0b"}).status_code == 400
+    ticked = {"action": "close", "index": 0, "_selected_action": "²"}
+    assert researcher.post(studies, ticked).status_code == 400

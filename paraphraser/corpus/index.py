@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import repeat
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -55,19 +54,6 @@ class Table:
     def mutual_information(self, rows: Numbers) -> NDArray[np.float64]:
         nouns, phrases = (self.margins[n][self.columns[n][rows]] for n in (0, 1))
         return mutual_information(self.counts[rows], phrases, nouns, self.total)
-
-
-class Pair(NamedTuple):
-    """The counts behind one phrase and some nouns, taken together, on one side of it."""
-
-    together: int
-    phrase: int
-    nouns: int
-    total: int
-
-    @property
-    def mutual_information(self) -> float:
-        return float(mutual_information(*self))
 
 
 class ObjectForm(NamedTuple):
@@ -128,16 +114,18 @@ class Index:
         keys = zip(*(self._spelt(column[rows]) for column in table.columns), strict=True)
         return dict(zip(keys, table.counts[rows].tolist(), strict=True))
 
-    def pairs(self, side: Side, nouns: Iterable[str], above: int = 0) -> dict[str, Pair]:
-        """The phrases that had these nouns as subject, or as object, more often than `above`."""
+    def pairs(self, side: Side, nouns: Iterable[str], above: int) -> tuple[list[str], Numbers]:
+        """The phrases that had these nouns as subject, or as object, more often than `above`.
+
+        Each has a row of counts: with the nouns, with any noun, of the nouns, and of all pairs.
+        """
         table = self.table(side)
         rows = table.rows(self.numbers(nouns))
         phrases, places = np.unique(table.columns[1][rows], return_inverse=True)
-        counts = np.bincount(places, weights=table.counts[rows]).astype(np.int64)
-        of_nouns, kept = int(counts.sum()), counts > above
-        of_phrases = table.margins[1][phrases[kept]].astype(np.int64).tolist()
-        pairs = map(Pair, counts[kept].tolist(), of_phrases, repeat(of_nouns), repeat(table.total))
-        return dict(zip(self._spelt(phrases[kept]), pairs, strict=True))
+        counts = np.bincount(places, weights=table.counts[rows])
+        columns = np.broadcast_arrays(counts, table.margins[1][phrases], counts.sum(), table.total)
+        kept = counts > above
+        return self._spelt(phrases[kept]), np.column_stack(columns)[kept].astype(np.int64)
 
     @cached_property
     def passives(self) -> dict[str, str]:

@@ -4,11 +4,27 @@ The index turns "a concert given by a band" into (band, give, concert), so each 
 tries the reversed compound and turns what it finds back: Dobó 4.1.1.6.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
+from typing import NamedTuple
 
-from paraphraser.corpus.index import Index, Pair, Side
+import numpy as np
+
+from paraphraser.corpus.index import Index, Side, mutual_information
 
 _OPPOSITE: dict[Side, Side] = {"subjects": "objects", "objects": "subjects"}
+
+
+class Pair(NamedTuple):
+    """The counts behind one phrase and some nouns, taken together, on one side of it."""
+
+    together: int
+    phrase: int
+    nouns: int
+    total: int
+
+    @property
+    def mutual_information(self) -> float:
+        return float(mutual_information(*self))
 
 
 def triples(
@@ -24,8 +40,22 @@ def triples(
     return found
 
 
-def pairs(index: Index, side: Side, nouns: Collection[str], *, above: int = 0) -> dict[str, Pair]:
-    """The phrases that had these nouns on that side more often than `above`."""
-    opposite = index.pairs(_OPPOSITE[side], nouns, above)
-    turned = {index.passives[p]: opposite[p] for p in opposite.keys() & index.passives.keys()}
-    return turned | index.pairs(side, nouns, above)
+class Pairs:
+    """The phrases that had some nouns on one side more often than `above`.
+
+    A common noun has thousands, of which few are wanted, so each `Pair` is made on demand.
+    """
+
+    def __init__(self, index: Index, side: Side, nouns: Collection[str], above: int = 0) -> None:
+        opposite, opposite_counts = index.pairs(_OPPOSITE[side], nouns, above)
+        own, own_counts = index.pairs(side, nouns, above)
+        phrases = [*map(index.passives.get, opposite), *own]
+        self._rows = {phrase: row for row, phrase in enumerate(phrases) if phrase}
+        self._counts = np.concatenate([opposite_counts, own_counts])
+
+    @property
+    def phrases(self) -> Set[str]:
+        return self._rows.keys()
+
+    def __getitem__(self, phrase: str) -> Pair:
+        return Pair(*self._counts[self._rows[phrase]].tolist())

@@ -1,11 +1,11 @@
 """The phrases that both nouns, or their hypernyms, go with: Darbinyan 3.2, 4.1 and 4.2."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from dataclasses import dataclass
 
 from paraphraser.corpus.clauses import index_form
-from paraphraser.corpus.index import Index, Pair, Side
-from paraphraser.corpus.phrases import pairs
+from paraphraser.corpus.index import Index, Side
+from paraphraser.corpus.phrases import Pairs
 from paraphraser.language import wordnet
 from paraphraser.language.compound import Compound
 
@@ -15,12 +15,12 @@ class Found:
     heads: list[str]
     """The head, then the hypernyms that stand in for it."""
     modifiers: list[str]
-    subjects: Mapping[str, Pair]
-    objects: Mapping[str, Pair]
+    subjects: Pairs
+    objects: Pairs
 
     @property
     def phrases(self) -> list[str]:
-        return sorted(self.subjects.keys() & self.objects.keys())
+        return sorted(self.subjects.phrases & self.objects.phrases)
 
 
 def search(index: Index, compound: Compound, hypernyms: str) -> Found:
@@ -30,10 +30,10 @@ def search(index: Index, compound: Compound, hypernyms: str) -> Found:
         heads += top_hypernyms(head)
         modifiers += top_hypernyms(modifier)
     elif hypernyms == "related":
-        heads += _related(index, head, "subjects", pairs(index, "objects", [modifier]).keys())
-        modifiers += _related(index, modifier, "objects", pairs(index, "subjects", [head]).keys())
+        heads += _related(index, head, "subjects", Pairs(index, "objects", [modifier]).phrases)
+        modifiers += _related(index, modifier, "objects", Pairs(index, "subjects", [head]).phrases)
     return Found(
-        heads, modifiers, pairs(index, "subjects", heads), pairs(index, "objects", modifiers)
+        heads, modifiers, Pairs(index, "subjects", heads), Pairs(index, "objects", modifiers)
     )
 
 
@@ -46,6 +46,6 @@ def top_hypernyms(noun: str) -> list[str]:
 
 def _related(index: Index, noun: str, side: Side, of_other_noun: Set[str]) -> list[str]:
     """4.2.3: the hypernym with the greatest |X ∩ Y| / |X|."""
-    phrases = {hypernym: pairs(index, side, [hypernym]).keys() for hypernym in top_hypernyms(noun)}
+    phrases = {hypernym: Pairs(index, side, [hypernym]).phrases for hypernym in top_hypernyms(noun)}
     shares = {hypernym: len(x & of_other_noun) / len(x) for hypernym, x in phrases.items() if x}
     return [max(shares, key=shares.__getitem__)] if shares else []

@@ -15,7 +15,9 @@ from paraphraser.methods.dobo.search import SUBSTITUTES, Search, candidates
 from paraphraser.methods.dobo.validation import validated
 from paraphraser.methods.published import SHARED_OPTIONS, paraphrase_of, scored_by_hits
 
-FALLBACK_NOTE = "the chosen search found nothing, so this comes from pairs with no cutoff"
+FALLBACK_NOTE = "the chosen search found nothing, so this comes from a wider one, of pairs"
+# Pairs of sister words can share thousands of phrases, and each costs a hit count.
+FALLBACK_PHRASES = 50
 YES_OR_NO = ("yes", "no")
 OPTIONS = (
     Option("search", "triples", ("triples", "pairs"), "whole triples, or two pairs of one phrase"),
@@ -27,7 +29,7 @@ OPTIONS = (
     Option("weights", "mi", WEIGHTS, "the features' weights, for measures other than lin"),
     Option("similar_words", 10, help="how many similar words stand in for a noun"),
     Option("merge", "yes", YES_OR_NO, "rescale substitutes' phrases to follow the nouns' own"),
-    Option("fallback", "yes", YES_OR_NO, "where nothing is found, try pairs with no cutoff"),
+    Option("fallback", "yes", YES_OR_NO, "where nothing is found, try pairs, then no cutoff"),
     Option("validate", "yes", YES_OR_NO, "rescore by hit counts, dropping phrases with none"),
     Option("inflections", "yes", YES_OR_NO, "query both nouns in the singular and the plural"),
     Option("pronouns", "no", YES_OR_NO, "put that, which or who into the queries"),
@@ -42,14 +44,15 @@ def paraphrase_many(
 ) -> Iterator[list[Paraphrase]]:
     index, search, style = open_index(options["index"]), _search(options), _style(options)
     source = _source(options) if options["validate"] == "yes" else None
-    widest = replace(search, pairs=True, cutoff=0)
-    searches = dict.fromkeys([search, widest] if options["fallback"] == "yes" else [search])
+    fallbacks = [replace(search, pairs=True, cutoff=cutoff) for cutoff in (search.cutoff, 0)]
+    searches = dict.fromkeys([search, *fallbacks] if options["fallback"] == "yes" else [search])
 
     def paraphrase(compound: Compound) -> list[Paraphrase]:
         for attempt in searches:
-            found = candidates(index, compound, attempt)
+            chosen = attempt == search
+            found = candidates(index, compound, attempt)[: None if chosen else FALLBACK_PHRASES]
             if best := validated(compound, found, top, source, style) if source else found[:top]:
-                note = {} if attempt == search else {"fallback": FALLBACK_NOTE}
+                note = {} if chosen else {"fallback": FALLBACK_NOTE}
                 return [
                     paraphrase_of(compound, each.phrase, each.score, {**note, **each.evidence})
                     for each in best

@@ -105,9 +105,9 @@ def _by_pairs(
     scores: dict[str, float] = {}
     evidence: dict[str, dict[str, Any]] = {}
     for heads, modifiers in groups:
-        subjects = phrases.pairs(index, "subjects", heads, above=search.cutoff)
-        objects = phrases.pairs(index, "objects", modifiers, above=search.cutoff)
-        for phrase in subjects.keys() & objects.keys():
+        subjects = phrases.Pairs(index, "subjects", heads, above=search.cutoff)
+        objects = phrases.Pairs(index, "objects", modifiers, above=search.cutoff)
+        for phrase in subjects.phrases & objects.phrases:
             first, second = subjects[phrase].mutual_information, objects[phrase].mutual_information
             if first > 0 and second > 0:
                 score = first * second if search.multiply else first + second

@@ -13,6 +13,7 @@ from paraphraser.corpus.formats import FORMATS
 from paraphraser.corpus.index import open_index
 from paraphraser.corpus.layout import STARTER_INDEX, index_files
 from paraphraser.corpus.parallel import process_map
+from paraphraser.corpus.phrases import Pairs
 from tests.corpora import conllu, require_parser, rows, tally_of
 
 BEES = conllu("bees/bee/NNS/2/nsubj make/make/VBP/0/root honey/honey/NN/2/obj")
@@ -177,7 +178,7 @@ def test_real_files_of_each_format_are_read_whole(research_data, tmp_path):
     assert (summary.sentences, summary.skipped) == (15 + 2 + 2001 + 1 + 16, 0)
     index = open_index(tmp_path / "i")
     assert ("yoke", "be swung into", "position") in index.triples(["yoke"], ["position"])
-    assert index.pairs("objects", ["instant"])["cease for"].together == 56
+    assert Pairs(index, "objects", ["instant"])["cease for"].together == 56
 
 
 def test_the_starter_index_is_big_enough_and_small_enough():

@@ -17,12 +17,15 @@ from django.utils.module_loading import import_string
 
 from judging.jobs.kinds import HANDLERS
 from judging.jobs.queue import fail, put_back
-from judging.models import Job
+from judging.models import Assignment, Job
 from judging.services.database import OUTAGES
 from judging.tables.errors import TableError
 from paraphraser.errors import ParaphraserError
 
 logger = logging.getLogger(__name__)
+
+JUDGES_PRESENT_FOR = timedelta(minutes=1)
+LONGEST_LOCK_POLL_SECONDS = 0.1
 
 
 class JobLost(Exception):
@@ -95,6 +98,15 @@ def work(job: Job, mine: QuerySet[Job]) -> None:
             raise JobLost
         if callable(outcome):
             outcome()
+    if callable(outcome) and connection.vendor == "sqlite":
+        give_way_to_judges()
+
+
+def give_way_to_judges() -> None:
+    """SQLite's writers poll for its one lock, so jobs run back to back would starve them."""
+    latest = Assignment.objects.order_by("pk").values_list("shown_at", flat=True).last()
+    if latest and timezone.now() - latest < JUDGES_PRESENT_FOR:
+        time.sleep(LONGEST_LOCK_POLL_SECONDS)
 
 
 @contextmanager

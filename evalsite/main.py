@@ -39,7 +39,14 @@ def usage() -> str:
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
+    try:
+        run(sys.argv[1:])
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        sys.exit(130)
+
+
+def run(arguments: list[str]) -> None:
     if arguments in ([], ["-h"], ["--help"], ["help"]):
         print(usage())
     elif arguments == ["--version"]:

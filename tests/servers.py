@@ -25,8 +25,9 @@ class Server:
 
 
 class Postgres(Server):
-    def __init__(self, folder):
+    def __init__(self, folder, *settings):
         super().__init__(folder)
+        self.settings = settings
         require(find_spec("psycopg"), "psycopg", "pip install '.[deploy]'")
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         initdb = shutil.which("initdb") or (debian and debian[-1])
@@ -43,7 +44,7 @@ class Postgres(Server):
 
     def start(self):
         command = [self.programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
-        command += ["-p", str(self.port)]
+        command += ["-p", str(self.port), *self.settings]
         self.process = Process(command, self.folder / "log", **self.options)
         self.process.wait_for("ready to accept connections")
 

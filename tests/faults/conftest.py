@@ -15,7 +15,8 @@ LEASE_SECONDS = "3"
 @pytest.fixture(scope="session")
 def postgres():
     # Not under pytest's own folder, which the postgres user may not enter.
-    with tempfile.TemporaryDirectory() as folder, Postgres(folder) as server:
+    # Syncing guards against the machine's crash, not the server's, and would slow its recovery.
+    with tempfile.TemporaryDirectory() as folder, Postgres(folder, "--fsync=off") as server:
         yield server
 
 

@@ -42,13 +42,13 @@ def test_a_backup_taken_under_judges_is_one_moment_and_restores_into_the_running
         before = set(crowd.acknowledged)
         either_site.run("backup", tmp_path / "site.zip")
         crowd.carry_on()
-    assert crowd.errors == []
-    latest = len(crowd.stored())
-
-    either_site.run("restore", tmp_path / "site.zip", "--overwrite")
+        assert crowd.errors == []
+        latest = len(crowd.stored())
+        either_site.run("restore", tmp_path / "site.zip", "--overwrite")
     assert before <= {(name, text) for name, text, _ in crowd.stored()}
     assert len(crowd.stored()) < latest
     crowd.assert_consistent()
+    # The pages that the judges were on no longer exist, so they go back to their link.
     assert crowd.judges[0].join().rate().address
     assert HttpJudge(either_site.url + link_of(study)).join().rate().address
 

@@ -48,6 +48,9 @@ def prepare(snapshot: Path) -> None:
 
 def check_target(overwrite: bool) -> None:
     """A new site has at most the admin that `serve` made, who has never signed in."""
+    # An SQLite file is replaced schema and all, which is how an upgrade is undone.
+    if overwrite and connection.vendor == "sqlite":
+        return
     applied, _ = snapshots.migration_state("The site's database")
     if overwrite or not applied:
         return

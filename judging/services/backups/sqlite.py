@@ -17,5 +17,6 @@ def take(snapshot: Path, applied: Migrations) -> None:
 def put(snapshot: Path, check: Callable[[], None]) -> None:
     """One write transaction, so a running site sees the old data and then the new."""
     check()
+    connection.ensure_connection()
     with opened(snapshot) as file, connection.wrap_database_errors:
         file.backup(connection.connection)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from judging.services.backups.saving import back_up
@@ -20,7 +21,11 @@ logger = logging.getLogger(__name__)
 def up_to_date() -> Iterator[None]:
     """Migrate, then run the block, while other processes that are starting wait their turn."""
     with schema_lock():
-        applied, pending = migration_state("The database")
+        try:
+            applied, pending = migration_state("The database")
+        except DatabaseError as error:
+            name = connection.settings_dict["NAME"]
+            raise ValidationError(f"The database {name} cannot be read: {error}.") from error
         if applied and pending and connection.vendor == "sqlite":
             folder = settings.DATA_FOLDER / "backups"
             folder.mkdir(mode=0o700, exist_ok=True)

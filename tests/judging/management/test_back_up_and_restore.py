@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
 import judging.migrations
@@ -154,7 +155,7 @@ def test_a_later_release_migrates_a_backup_as_it_restores_it(tmp_path, later_rel
         assert Study.objects.get().title == "Migrated"
 
 
-def test_an_upgrade_first_backs_up_the_old_site(tmp_path, later_release, settings):
+def test_an_upgrade_is_backed_up_first_and_so_can_be_undone(tmp_path, later_release, settings):
     settings.DATA_FOLDER = tmp_path
     with using_database(f"sqlite:///{tmp_path}/site"):
         call_command("restore", BACKUP)
@@ -163,8 +164,11 @@ def test_an_upgrade_first_backs_up_the_old_site(tmp_path, later_release, setting
         later_release()
         with up_to_date():
             assert Study.objects.get().title == "Migrated"
-    [backup] = (tmp_path / "backups").iterdir()
-    with zipfile.ZipFile(backup) as archive:
-        old = archive.extract(DATABASE, tmp_path)
-    with using_database(f"sqlite:///{old}"):
-        assert Study.objects.get().title == "A study"
+
+        settings.MIGRATION_MODULES = {}
+        with pytest.raises(ValidationError, match="newer release"), up_to_date():
+            pass
+        [backup] = (tmp_path / "backups").iterdir()
+        call_command("restore", backup, overwrite=True)
+        with up_to_date():
+            assert Study.objects.get().title == "A study"

@@ -89,10 +89,13 @@ def plain(value: Any) -> Any:
 
 
 def prompt_records(correlations: Correlations) -> list[dict[str, Any]]:
-    rows = records(correlations.by_prompt, NOT_COMPARED)
-    if correlations.kl.value is None:
-        for row in rows:
-            row["reason"] = correlations.kl.reason
+    reason = NOT_COMPARED if correlations.kl.value is not None else correlations.kl.reason
+    rows = records(correlations.by_prompt, reason)
+    for row in rows:
+        why = row.pop("reason", "")
+        for name in ("spearman", "pearson", "kl"):
+            said = why if row[name] is None else "One prompt has no interval."
+            row[name] = {"value": row[name], "low": None, "high": None, "reason": said}
     return rows
 
 

@@ -138,9 +138,10 @@ def test_the_methods_paragraph_has_the_real_numbers(report):
 
 def test_the_gold_file_reads_back_with_more_meaning_better():
     table = table_of([[1, 2], [3, 3], [N, N]], Scale("numeric", 1, 3, True), ranked(1))
+    table = replace(table, items=table.items.assign(text=["contain", "be for", "use"]))
     lines = EXPORTS["semeval"].write(report_of(table)).decode().splitlines()
     gold = parse_gold(enumerate([line] for line in lines), "gold")
-    assert gold == {"noun 0": {"text 0": 2.5, "text 1": 1}}
+    assert gold == {"noun 0": {"contain": 2.5, "be for": 1}}
 
 
 def test_the_gold_format_refuses_other_prompts():

@@ -67,12 +67,12 @@ class Assignment(models.Model):
     item_ids = models.JSONField()
     # Whether it counts in `Prompt.taken`. A submitted main page without a place is surplus.
     holds_place = models.BooleanField(default=False)
-    # Set only while an unsubmitted page holds one of a limited number of places.
+    # Set only while others may be waiting: for this page's place, or for the outcome of a check.
     expires_at = models.DateTimeField(null=True)
     shown_at = models.DateTimeField(default=timezone.now)
     submitted_at = models.DateTimeField(null=True)
     seconds = models.FloatField(null=True)
-    # For a practice or check page: whether every known answer was met at the first attempt.
+    # For a practice or check page: whether every known answer was met.
     passed = models.BooleanField(null=True)
     comment = models.TextField(blank=True)
     suggestion = models.TextField(blank=True)

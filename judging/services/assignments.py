@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -18,19 +19,24 @@ Kind = Assignment.Kind
 # Checks and repeats come at least this often, since a judge may stop long before the study ends.
 WIDEST_GAP = 10
 
-# A study's prompts that a judge has not rated, each with any lapsed page of theirs.
+# Of a study's prompts, those that a judge has not rated, with any lapsed page of theirs as `own`.
 UNRATED = """
-    SELECT prompt.id, prompt.text, own.id FROM judging_prompt prompt
     LEFT JOIN judging_assignment own
         ON own.judge_id = %s AND own.prompt_id = prompt.id AND own.kind = 'main'
     WHERE prompt.study_id = %s AND prompt.role = 'rated' AND own.submitted_at IS NULL
 """
 # Reads the first rows of an index, so the size of the study does not matter.
-LEAST_RATED = f"{UNRATED} AND prompt.taken < %s ORDER BY prompt.taken, prompt.lot LIMIT 1"
-ANY_LEASED = f"""
-    {UNRATED} AND prompt.id IN
-        (SELECT prompt_id FROM judging_assignment WHERE expires_at IS NOT NULL)
-    LIMIT 1
+LEAST_RATED = f"""
+    SELECT prompt.id, prompt.text, own.id FROM judging_prompt prompt {UNRATED}
+    AND prompt.taken < %s ORDER BY prompt.taken, prompt.lot LIMIT 1
+"""
+# A place comes back if its lease lapses, or if its judge fails the check in front of them.
+# CROSS JOIN makes SQLite start from the few live leases, not from the many prompts.
+MAY_COME_BACK = f"""
+    SELECT 1 FROM judging_assignment lease
+    CROSS JOIN judging_assignment held CROSS JOIN judging_prompt prompt {UNRATED}
+    AND lease.expires_at IS NOT NULL AND held.judge_id = lease.judge_id AND held.holds_place
+    AND (held.id = lease.id OR lease.kind = 'check') AND prompt.id = held.prompt_id LIMIT 1
 """
 TEXTS = """
     SELECT item.id, item.text, prompt.text FROM judging_item item
@@ -92,11 +98,17 @@ def lapsed(assignment: Assignment) -> bool:
 
 
 def renew(study: Study, assignment: Assignment) -> Page:
-    assignment.shown_at = timezone.now()
+    # A look at the instructions is part of the time on a page. A long absence is not.
+    if timezone.now() - assignment.shown_at > timedelta(minutes=study.lease_minutes):
+        assignment.shown_at = timezone.now()
     assignment.holds_place = assignment.kind == Kind.MAIN
-    assignment.expires_at = places.lease_end(study) if assignment.holds_place else None
+    assignment.expires_at = lease_for(study, assignment.kind)
     assignment.save(update_fields=["shown_at", "holds_place", "expires_at"])
     return page_of(assignment)
+
+
+def lease_for(study: Study, kind: str) -> datetime | None:
+    return places.lease_end(study) if kind in (Kind.MAIN, Kind.CHECK) else None
 
 
 def next_page(setup: Setup, judge: Judge) -> Page | Pause:
@@ -185,7 +197,7 @@ def assign(study: Study, judge: Judge, kind: str, prompt_id: int, text: str) -> 
         number=judge.last_page,
         item_ids=[pk for pk, _ in items],
         holds_place=kind == Kind.MAIN,
-        expires_at=places.lease_end(study) if kind == Kind.MAIN else None,
+        expires_at=lease_for(study, kind),
     )
     sql.create(assignment)
     return Page(assignment, text, [item_text for _, item_text in items])
@@ -196,23 +208,21 @@ def reason_to_wait(setup: Setup, judge: Judge) -> Pause | None:
         return None
     if still_loading(setup.study):
         return Pause.LOADING
-    return Pause.HELD_BY_OTHERS if may_come_free(setup.study, judge.pk) else None
+    # Leases first: one that is released between the two queries then shows as a free place.
+    waiting = may_come_back(setup.study, judge.pk) or has_free_place(setup.study, judge.pk)
+    return Pause.HELD_BY_OTHERS if waiting else None
 
 
 def still_loading(study: Study) -> bool:
     return Job.objects.filter(batch__study=study, state__in=Job.OUTSTANDING).exists()
 
 
-def may_come_free(study: Study, judge_id: int | None) -> bool:
-    # Leases first: one that is released between the two queries then shows as a free place.
-    return bool(
-        sql.fetch(ANY_LEASED, judge_id, study.pk)
-        or sql.fetch(LEAST_RATED, judge_id, study.pk, places.places_of(study))
-    )
+def may_come_back(study: Study, judge_id: int | None = None) -> bool:
+    return bool(sql.fetch(MAY_COME_BACK, judge_id, study.pk))
 
 
-def work_remains(study: Study) -> bool:
-    return still_loading(study) or may_come_free(study, None)
+def has_free_place(study: Study, judge_id: int | None = None) -> bool:
+    return bool(sql.fetch(LEAST_RATED, judge_id, study.pk, places.places_of(study)))
 
 
 def finish(judge: Judge) -> Pause:

@@ -56,8 +56,9 @@ def ensure_open_link(*, study: Study) -> Invitation:
 
 
 def find_invitation(token: str) -> Invitation | None:
+    """It may have been revoked."""
     invitations = Invitation.objects.select_related("study")
-    invitation = invitations.filter(selector=token[:SELECTOR_LENGTH], revoked=False).first()
+    invitation = invitations.filter(selector=token[:SELECTOR_LENGTH]).first()
     if invitation and (
         constant_time_compare(token_digest(token), invitation.token_digest)
         or constant_time_compare(token, token_of(invitation))

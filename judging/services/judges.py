@@ -8,11 +8,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from judging.models import Event, Invitation, Judge, Study
 from judging.models.access import token_digest
 from judging.services import places, screening
-from judging.services.assignments import work_remains
+from judging.services.assignments import has_free_place, may_come_back, still_loading
 from judging.services.setup import lock_study
 from judging.services.studies import forget_reports, log
 
@@ -78,14 +79,31 @@ def check_room(invitation: Invitation, participant: Participant) -> None:
             "This participant id has already started in another browser. Please continue there, "
             "or ask the researcher for a link to resume."
         )
+    if participant.id and study.events.filter(details__trace=trace_of(study, participant.id)):
+        raise ValidationError("This participant id has withdrawn from the study.")
     counted = study.judges.filter(exclusion="").exclude(state=Judge.State.SCREENED_OUT)
     capped = study.max_judges is not None and not invitation.personal
-    if capped and counted.filter(invitations=None).count() >= (study.max_judges or 0):
+    # A personal link is older than its judge, and a link to resume is younger.
+    through_open_link = counted.exclude(invitations__created_at__lt=F("joined_at"))
+    if capped and through_open_link.count() >= (study.max_judges or 0):
         raise ValidationError(
             "This study has all the judges it needs. Thank you for your interest."
         )
-    if not work_remains(study):
-        raise ValidationError("Nothing is left to rate in this study. Thank you for your interest.")
+    if has_free_place(study) or still_loading(study):
+        return
+    if places.release_expired() and has_free_place(study):
+        return
+    if may_come_back(study):
+        raise ValidationError(
+            "Other judges have all the remaining pages. Some may come free: "
+            f"please try again in {study.lease_minutes} minutes."
+        )
+    raise ValidationError("Nothing is left to rate in this study. Thank you for your interest.")
+
+
+def trace_of(study: Study, participant_id: str) -> str:
+    """All that a withdrawal leaves of an id. Without it, withdrawing would be a second try."""
+    return salted_hmac(f"withdrawn {study.key}", participant_id, algorithm="sha256").hexdigest()
 
 
 @transaction.atomic
@@ -137,10 +155,11 @@ def join(
 
 
 def judge_named(study: Study, name: str) -> Judge:
-    judge = study.judges.filter(Q(pseudonym=name) | Q(participant_id=name)).first()
-    if not name or judge is None:
-        raise ValidationError(f"No judge here has the pseudonym or participant id “{name}”.")
-    return judge
+    found = study.judges.filter(Q(pseudonym=name) | Q(participant_id=name)) if name else []
+    if len(found) != 1:
+        how_many = "More than one judge" if found else "No judge"
+        raise ValidationError(f"{how_many} here has the pseudonym or participant id “{name}”.")
+    return found[0]
 
 
 @transaction.atomic
@@ -150,7 +169,9 @@ def withdraw(*, judge: Judge) -> None:
     places.release_all_of(judge)
     forget_reports(judge.study)
     judge.study.events.filter(details__judge=judge.pseudonym).delete()
-    log(judge.study, None, Event.Kind.WITHDREW, "A judge withdrew, and their data was erased.")
+    details = {"trace": trace_of(judge.study, judge.participant_id)} if judge.participant_id else {}
+    text = "A judge withdrew, and their data was erased."
+    log(judge.study, None, Event.Kind.WITHDREW, text, details)
     judge.delete()
 
 

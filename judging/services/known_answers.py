@@ -1,10 +1,10 @@
 """Practice pages and hidden checks: pages whose answers to the first question are known."""
 
-import random
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -12,17 +12,13 @@ from django.db import transaction
 
 from judging.models import Event, Item, Prompt, Question, Study
 from judging.models.prompts import digest_of
-from judging.services.questions import answer_text, good_to_bad
+from judging.services.questions import answer_text
 from judging.services.setup import lock_study, revise
 from judging.services.studies import check_codes, log
-from paraphraser.language.compound import parse_compound
-from paraphraser.language.sentence import render
 
 Role = Prompt.Role
 
 RANGE = re.compile(r"(-?\d{1,3})(?:\s*(?:-|–|to)\s*(-?\d{1,3}))?")
-PROPOSALS_AT_ONCE = 3
-PHRASES_CONSIDERED = 5000
 
 
 @dataclass(frozen=True)
@@ -116,37 +112,8 @@ def note_change(study: Study, actor: User, verb: str, page: Prompt) -> None:
     revise(study)
 
 
-@transaction.atomic
-def propose_checks(*, study: Study, actor: User) -> list[Prompt]:
-    """Pages that look like any other, with one paraphrase borrowed from another compound.
-
-    The borrowed phrase is one of the study's rarest, since a common one ("be in") fits too much.
-    Some will fit all the same, which is why a researcher approves each.
-    """
-    question = study.questions.all()[0]
-    paraphrases = Item.objects.filter(prompt__study=study, prompt__role=Role.RATED).exclude(
-        phrase=""
-    )
-    uses = Counter(paraphrases.values_list("phrase", flat=True)[:PHRASES_CONSIDERED])
-    if not question.numeric or not uses:
-        raise ValidationError("Mismatches need paraphrased compounds and a numeric first question.")
-    best, worst = good_to_bad(question)
-    # The worse part of the scale, its middle excluded.
-    answer = f"{worst} to {worst + int((best - worst) * 0.4)}"
-    rarest = [phrase for phrase, _ in uses.most_common()[-max(10, len(uses) // 3) :]]
-    used = study.prompts.filter(role__in=(Role.CHECK, Role.PROPOSED)).values("text")
-    compounds = study.prompts.filter(role=Role.RATED, items__phrase__gt="").exclude(text__in=used)
-    pages = []
-    for prompt in compounds.distinct().order_by("lot")[:PROPOSALS_AT_ONCE]:
-        own = list(prompt.items.order_by("pk"))
-        if foreign := [phrase for phrase in rarest if phrase not in {item.phrase for item in own}]:
-            mismatch = render(parse_compound(prompt.text), random.choice(foreign))
-            items = [*(KnownItem(item.text) for item in own[:-1]), KnownItem(mismatch, answer)]
-            pages.append(
-                add_page(
-                    study=study, actor=actor, role=Role.PROPOSED, prompt=prompt.text, items=items
-                )
-            )
-    if not pages:
-        raise ValidationError("The study has too few compounds to borrow phrases between them.")
-    return pages
+def usual_page_size(study: Study) -> int:
+    """The number of items that a check needs in order to look like the study's own pages."""
+    some = study.prompts.filter(role=Role.RATED).values("pk")[:50]
+    sizes = Counter(Item.objects.filter(prompt__in=some).values_list("prompt", flat=True))
+    return median_low(sizes.values()) if sizes else 3

@@ -14,7 +14,7 @@ Rows = tuple[Sequence[str], Sequence[Sequence[Any]]]
 def payments(study: Study) -> Rows:
     """The only place where a pseudonym meets a participant id."""
     header = (
-        "judge participant_id session_id status completion_code pages minutes_on_pages "
+        "judge participant_id study_id session_id status completion_code pages minutes_on_pages "
         "minutes_start_to_finish checks_passed checks_taken exclusion"
     )
     rows = []
@@ -25,6 +25,7 @@ def payments(study: Study) -> Rows:
             (
                 judge.pseudonym,
                 judge.participant_id,
+                judge.platform_study_id,
                 judge.platform_session_id,
                 judge.state,
                 code_for(study, judge),

@@ -25,7 +25,10 @@ def places_of(study: Study) -> int:
 
 
 def take_place(study: Study, prompt_id: int) -> bool:
-    statement = "UPDATE judging_prompt SET taken = taken + 1, lot = %s WHERE id = %s AND taken < %s"
+    statement = """
+        UPDATE judging_prompt SET taken = taken + 1, lot = %s
+        WHERE id = %s AND taken < %s AND role = 'rated'
+    """
     return bool(sql.execute(statement, draw_lot(), prompt_id, places_of(study)))
 
 
@@ -44,8 +47,8 @@ def limit_open_leases(study: Study) -> None:
 
 
 def release(assignments: Sequence[Assignment]) -> None:
-    """The caller has locked these, and each holds a place."""
-    freed = Counter(assignment.prompt_id for assignment in assignments)
+    """The caller has locked these."""
+    freed = Counter(assignment.prompt_id for assignment in assignments if assignment.holds_place)
     # In one order everywhere, so that two transactions cannot wait for each other.
     for prompt_id in sorted(freed):
         Prompt.objects.filter(pk=prompt_id).update(taken=F("taken") - freed[prompt_id])

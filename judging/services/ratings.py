@@ -77,32 +77,34 @@ def submit(setup: Setup, judge: Judge, assignment: Assignment, answers: Answers)
     """Store a page within a `turn`. Sending it again replaces its answers and adds nothing."""
     study = setup.study
     if study.state != Study.State.OPEN:
-        raise ValidationError("The study has closed, so this page was not saved.")
+        raise ValidationError("The study has closed.")
     if judge.state == Judge.State.FAILED_CHECKS:
         return Pause.ENDED
     first_time = assignment.submitted_at is None
     was_live = first_time and not lapsed(assignment)
     assignment.comment, assignment.suggestion = answers.comment, answers.suggestion
     if first_time:
-        complete(study, judge, assignment, answers.values)
+        complete(study, judge, assignment)
+    # A check gives no feedback, so a slip may be put right. Practice shows the answers.
+    if assignment.kind == Kind.CHECK or (first_time and assignment.kind == Kind.PRACTICE):
+        assignment.passed = all(
+            item.accepts(answers.values[position, 0])
+            for position, item in enumerate(items_of(assignment))
+        )
     completion = ("submitted_at", "seconds", "passed", "holds_place", "expires_at")
     sql.update(assignment, "comment", "suggestion", *completion)
     store_ratings(setup, assignment, answers.values)
-    if first_time and assignment.kind == Kind.CHECK and not assignment.passed:
+    if assignment.kind == Kind.CHECK and not assignment.passed:
         apply_check_rule(study, judge)
     return next_page(setup, judge) if was_live else resume(setup, judge)
 
 
-def complete(study: Study, judge: Judge, assignment: Assignment, values: Values) -> None:
+def complete(study: Study, judge: Judge, assignment: Assignment) -> None:
     assignment.submitted_at = timezone.now()
     assignment.seconds = (assignment.submitted_at - assignment.shown_at).total_seconds()
     assignment.expires_at = None
     if lapsed(assignment) and not judge.exclusion:
         assignment.holds_place = places.take_place(study, assignment.prompt_id)
-    if assignment.kind in (Kind.PRACTICE, Kind.CHECK):
-        assignment.passed = all(
-            item.accepts(values[position, 0]) for position, item in enumerate(items_of(assignment))
-        )
     judge.done[assignment.kind] = judge.done.get(assignment.kind, 0) + 1
 
 

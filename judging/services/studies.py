@@ -8,7 +8,18 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from judging.models import Assignment, Event, Item, Job, Membership, Prompt, Question, Rating, Study
+from judging.models import (
+    Assignment,
+    Event,
+    Item,
+    Job,
+    Judge,
+    Membership,
+    Prompt,
+    Question,
+    Rating,
+    Study,
+)
 from judging.services import places, plans
 from judging.services.instructions import instructions_of, own_instructions, standard_wording
 from judging.services.invitations import create_invitation
@@ -109,6 +120,11 @@ def apply_questions(study: Study, specs: Sequence[QuestionSpec]) -> None:
             "Judging has begun, so questions and points cannot be added or removed. "
             "Copy the study to ask something else."
         )
+    if rearranged(old, new) and judging_began(study):
+        raise ValidationError(
+            "Judging has begun, so questions and labels cannot change places: "
+            "the stored ratings would mean something else."
+        )
     if old and (old_ranges[0], old[0].lower_is_better) != (new_ranges[0], new[0].lower_is_better):
         refuse_if_answers_are_known(study)
     study.questions.filter(position__gte=len(new)).delete()
@@ -116,6 +132,16 @@ def apply_questions(study: Study, specs: Sequence[QuestionSpec]) -> None:
         question.pk = stored.pk
     for question in new:
         question.save()
+
+
+def rearranged(old: Sequence[Question], new: Sequence[Question]) -> bool:
+    lists = [(before.labels, after.labels) for before, after in zip(old, new, strict=False)]
+    lists.append(([q.wording for q in old], [q.wording for q in new]))
+    return any(
+        text in after and after.index(text) != position
+        for before, after in lists
+        for position, text in enumerate(before)
+    )
 
 
 def refuse_if_answers_are_known(study: Study) -> None:
@@ -183,6 +209,11 @@ def close_study(*, study: Study, actor: User) -> Study:
     study = lock_study(study)
     if study.state == Study.State.OPEN:
         revise(study, state=Study.State.CLOSED)
+        # They can do no more, and are owed their completion code.
+        working = study.judges.filter(state=Judge.State.WORKING, exclusion="")
+        working.filter(done__has_key=Assignment.Kind.MAIN).update(
+            state=Judge.State.FINISHED, finished_at=timezone.now()
+        )
         log(study, actor, Event.Kind.CLOSED, "Closed.")
     return study
 

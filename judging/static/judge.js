@@ -132,7 +132,7 @@ async function send() {
         method: "POST",
         body: sent,
         headers: { "X-Next-Page": "1" },
-        signal: AbortSignal.timeout(20000),
+        signal: AbortSignal.timeout?.(20000),
       });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const token = page.querySelector("[name=csrfmiddlewaretoken]")?.value;

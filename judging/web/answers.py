@@ -12,8 +12,11 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from judging.models import Question
+from judging.models import Item, Question
+from judging.services.known_answers import expected_text
+from judging.services.questions import answer_text
 from judging.services.ratings import Answers, Values
+from judging.services.setup import Setup
 
 Kind = Question.Kind
 
@@ -143,3 +146,17 @@ def page_context(
         "comment_error": errors.get("comment", ""),
         "longest_comment": str(LONGEST_COMMENT),
     }
+
+
+def feedback_context(setup: Setup, items: Sequence[Item], values: Values) -> dict[str, Any]:
+    question = setup.questions[0]
+    rows = [
+        {
+            "item": item,
+            "given": answer_text(question, values[position, 0]),
+            "expected": expected_text(question, item),
+            "right": item.accepts(values[position, 0]),
+        }
+        for position, item in enumerate(items)
+    ]
+    return {"study": setup.study, "prompt": items[0].prompt, "rows": rows}

@@ -10,6 +10,7 @@ from judging.models import Item, Prompt, Study
 from judging.services import known_answers
 from judging.services.known_answers import KnownItem, expected_text
 from judging.services.members import Role
+from judging.services.mismatches import propose_checks
 from judging.services.studies import KNOWN_ANSWER_ROLES
 from judging.web.access import SignedInRequest, study_action, study_page
 
@@ -37,13 +38,12 @@ class ItemForm(forms.Form):
     feedback = forms.CharField(required=False, help_text="Shown after a practice page.")
 
 
-ItemForms = forms.formset_factory(ItemForm, extra=3, max_num=10)
-
-
 @study_page(Role.EDITOR)
 def checks(request: SignedInRequest, study: Study) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form, item_forms = PageForm(data), ItemForms(data, prefix="item")
+    slots = max(3, known_answers.usual_page_size(study))
+    form = PageForm(data)
+    item_forms = forms.formset_factory(ItemForm, extra=slots, max_num=50)(data, prefix="item")
     if form.is_valid() and item_forms.is_valid():
         items = [KnownItem(**each.cleaned_data) for each in item_forms if each.cleaned_data]
         try:
@@ -71,7 +71,7 @@ def checks(request: SignedInRequest, study: Study) -> HttpResponse:
 
 @study_action("checks")
 def propose(request: SignedInRequest, study: Study) -> str:
-    known_answers.propose_checks(study=study, actor=request.user)
+    propose_checks(study=study, actor=request.user)
     return "Approve a proposed check only if its mismatch is plainly wrong."
 
 

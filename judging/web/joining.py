@@ -74,6 +74,10 @@ def entry(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "judge/unknown_link.html", status=404)
     study = invitation.study
     cookie = token_in(request, study.key)
+    if invitation.revoked:
+        if study.judges.filter(token_digest=token_digest(cookie)).exists():
+            return redirect("rate", study.key)
+        return render(request, "judge/unknown_link.html", status=404)
     try:
         response = enter(request, invitation, cookie)
     except ValidationError as refusal:

@@ -4,12 +4,13 @@ import random
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from judging.models import Prompt, Study
 from judging.services.ratings import Answers
 from judging.services.setup import setup_of
 from judging.web.access import SignedInRequest, study_page
-from judging.web.answers import page_context, read_answers
+from judging.web.answers import feedback_context, page_context, read_answers
 from judging.web.joining import EntryForm, entry_context
 
 
@@ -30,13 +31,20 @@ def preview_page(request: SignedInRequest, study: Study, done: int) -> HttpRespo
     if done >= total:
         return render(request, "judge/preview_end.html", {"study": study, "preview": True})
     prompt = prompts.order_by("pk")[done if practice else done - setup.practice_pages]
-    texts = list(prompt.items.filter(exclusion="").order_by("pk").values_list("text", flat=True))
-    random.Random(prompt.digest).shuffle(texts)
+    items = list(prompt.items.filter(exclusion="").order_by("pk"))
+    random.Random(prompt.digest).shuffle(items)
+    texts = [item.text for item in items]
     answers, errors = Answers({}), dict[str, str]()
     if request.method == "POST":
         answers, errors = read_answers(request.POST, len(texts), setup.questions)
+        onwards = reverse("preview-page", args=[study.pk, done + 1])
+        if practice and not errors:
+            context = feedback_context(setup, items, answers.values)
+            return render(
+                request, "judge/feedback.html", context | {"onwards": onwards, "preview": True}
+            )
         if not errors:
-            return redirect("preview-page", study.pk, done + 1)
+            return redirect(onwards)
     context = page_context(texts, setup.questions, answers, errors) | {
         "study": study,
         "preview": True,

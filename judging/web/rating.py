@@ -15,14 +15,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 from judging.models import Assignment, Judge
 from judging.services import judges, ratings
 from judging.services.assignments import Page, Pause, page_of, pause_for, resume
-from judging.services.known_answers import expected_text
-from judging.services.questions import answer_text
 from judging.services.ratings import Answers, find_assignment, find_judge, turn
 from judging.services.setup import Setup
-from judging.web.answers import page_context, read_answers
+from judging.web.answers import feedback_context, page_context, read_answers
 from judging.web.joining import cookie_name, entry_context, token_in
 
 NO_ANSWERS = Answers({})
+SOMEONE_ELSE = "Someone else has since started in this browser."
 
 
 def judge_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -61,7 +60,11 @@ def page(request: HttpRequest, key: str, token: str, number: int) -> HttpRespons
     if assignment.submitted_at is None:
         return draw_page(request, setup, judge, page_of(assignment))
     if assignment.kind == Assignment.Kind.PRACTICE:
-        return draw_feedback(request, setup, assignment)
+        values = ratings.stored_answers(assignment).values
+        context = feedback_context(setup, ratings.items_of(assignment), values)
+        return render(
+            request, "judge/feedback.html", context | {"onwards": reverse("rate", args=[key])}
+        )
     return draw_page(request, setup, judge, page_of(assignment), ratings.stored_answers(assignment))
 
 
@@ -69,15 +72,16 @@ def submit(request: HttpRequest, key: str, token: str, number: int) -> HttpRespo
     # Read the body first: a slow connection must not hold the database's write lock.
     data = request.POST
     with turn(key, token) as (setup, judge):
+        if data.get("judge", judge.pseudonym) != judge.pseudonym:
+            return unsaved(request, setup, SOMEONE_ELSE)
         assignment = find_assignment(judge, number, lock=True)
         answers, errors = read_answers(data, len(assignment.item_ids), setup.questions)
         if errors:
-            return draw_page(request, setup, judge, page_of(assignment), answers, errors)
+            return draw_page(request, setup, judge, page_of(assignment), answers, errors, 422)
         try:
             step = ratings.submit(setup, judge, assignment, answers)
         except ValidationError as refusal:
-            context = {"study": setup.study, "reasons": refusal.messages}
-            return render(request, "judge/refused.html", context, status=409)
+            return unsaved(request, setup, refusal.messages[0])
 
     if assignment.kind == Assignment.Kind.PRACTICE:
         return redirect("page", key, number)
@@ -87,6 +91,11 @@ def submit(request: HttpRequest, key: str, token: str, number: int) -> HttpRespo
     if "X-Next-Page" in request.headers:
         return draw_page(request, setup, judge, step)
     return redirect("page", key, step.assignment.number)
+
+
+def unsaved(request: HttpRequest, setup: Setup, reason: str) -> HttpResponse:
+    context = {"study": setup.study, "reason": reason}
+    return render(request, "judge/unsaved.html", context, status=409)
 
 
 @require_safe
@@ -130,9 +139,9 @@ def answers_again(request: HttpRequest, key: str, token: str, number: int) -> Ht
     setup, judge = find_judge(key, token)
     assignment = find_assignment(judge, number)
     answers, _ = read_answers(request.POST, len(assignment.item_ids), setup.questions)
-    response = draw_page(request, setup, judge, page_of(assignment), answers, {"expired": "yes"})
-    response.status_code = 403
-    return response
+    if request.POST.get("judge", judge.pseudonym) != judge.pseudonym:
+        return unsaved(request, setup, SOMEONE_ELSE)
+    return draw_page(request, setup, judge, page_of(assignment), answers, {"expired": "yes"}, 403)
 
 
 def draw_page(
@@ -142,6 +151,7 @@ def draw_page(
     shown: Page,
     answers: Answers = NO_ANSWERS,
     errors: dict[str, str] | None = None,
+    status: int = 200,
 ) -> HttpResponse:
     assignment = shown.assignment
     done = sum(judge.done.values())
@@ -159,23 +169,7 @@ def draw_page(
         "csrf_token": get_token(request),
     }
     # Without the request, since no context processor has anything that this page needs.
-    return HttpResponse(render_to_string("judge/page.html", context))
-
-
-def draw_feedback(request: HttpRequest, setup: Setup, assignment: Assignment) -> HttpResponse:
-    question = setup.questions[0]
-    values = ratings.stored_answers(assignment).values
-    rows = [
-        {
-            "item": item,
-            "given": answer_text(question, values[position, 0]),
-            "expected": expected_text(question, item),
-            "right": item.accepts(values[position, 0]),
-        }
-        for position, item in enumerate(ratings.items_of(assignment))
-    ]
-    context = {"study": setup.study, "prompt": assignment.prompt, "rows": rows}
-    return render(request, "judge/feedback.html", context)
+    return HttpResponse(render_to_string("judge/page.html", context), status=status)
 
 
 def draw_pause(request: HttpRequest, setup: Setup, judge: Judge, pause: Pause) -> HttpResponse:

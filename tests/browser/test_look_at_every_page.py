@@ -5,6 +5,7 @@ from judging.models import Job
 from judging.services import accounts, exclusions, invitations, known_answers
 from judging.services.batches import create_batch
 from judging.services.known_answers import KnownItem
+from judging.services.mismatches import propose_checks
 from judging.services.simulation import simulate_judge
 from judging.services.studies import open_study
 from paraphraser.locations import FIXTURES
@@ -37,7 +38,7 @@ def test_the_full_pages(signed_in, owner, look):
     known_answers.add_page(
         study=study, actor=owner, role="check", prompt="apple cake", items=[item]
     )
-    known_answers.propose_checks(study=study, actor=owner)
+    propose_checks(study=study, actor=owner)
     study = open_study(study=study, actor=owner)
     judges = [simulate_judge(study=study, seed=1) for _ in range(4)]
     exclusions.exclude_judge(judge=judges[0], actor=owner, reason="A test run")
@@ -58,10 +59,8 @@ def test_the_full_pages(signed_in, owner, look):
         assert page.goto(f"/studies/{study.pk}/{tab}").ok
         if tab in ("checks/", "settings/", "batches/new/", "report/"):
             unfold(page)
-        look(
-            page,
-            f"full-{tab.strip('/').replace(str(waiting.pk), 'preview').replace('/', '-') or 'overview'}",
-        )
+        name = tab.replace(str(waiting.pk), "preview").strip("/").replace("/", "-")
+        look(page, f"full-{name or 'overview'}")
 
 
 def test_the_pages_for_people_who_are_not_signed_in(new_page, live_server, owner, look):

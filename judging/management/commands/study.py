@@ -19,7 +19,7 @@ from judging.management.base import EvalsiteCommand
 from judging.models import Batch, Question, Study
 from judging.reports.exports import EXPORTS
 from judging.services import accounts, batches, definitions, invitations, studies
-from judging.services.assignments import work_remains
+from judging.services.assignments import has_free_place
 from judging.services.backups.upgrading import up_to_date
 from judging.services.lists import LISTS
 from judging.services.simulation import simulate_judge
@@ -112,7 +112,7 @@ class Command(EvalsiteCommand):
             raise CommandError(f"--judges must be from 1 to {MOST_SIMULATED_JUDGES:,}.")
         joined = 0
         for _ in tqdm(range(wanted), desc="Simulating", unit=" judges", delay=1):
-            if joined and not work_remains(study):
+            if joined and not has_free_place(study):
                 break
             simulate_judge(study=study, seed=options["seed"])
             joined += 1

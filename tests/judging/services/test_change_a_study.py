@@ -50,6 +50,19 @@ def test_the_scale_cannot_change_under_existing_ratings(owner):
         )
 
 
+def test_labels_can_be_reworded_but_not_moved_under_existing_ratings(owner):
+    study = opened_study(owner, questions=[QuestionSpec("category", labels=("cause", "topc"))])
+    SimulatedJudge(study).rate(0)
+
+    def relabel(*labels):
+        questions = [QuestionSpec("category", labels=labels)]
+        studies.change_study(study=study, actor=owner, settings={}, questions=questions, reason="r")
+
+    relabel("cause", "topic")
+    with pytest.raises(ValidationError, match="cannot change places"):
+        relabel("topic", "cause")
+
+
 def test_a_copy_has_the_design_but_no_judges_and_its_examples_follow_its_scale(owner):
     pilot = opened_study(
         owner, quota=2, platform="other", participant_parameter="id", completion_code="C"

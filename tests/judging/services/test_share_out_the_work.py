@@ -12,7 +12,7 @@ from django.utils import timezone
 from judging.jobs.batches import start_batch
 from judging.models import Assignment, Item, Prompt, Rating
 from judging.services import exclusions, sql
-from judging.services.assignments import LEAST_RATED, Page, Pause, resume
+from judging.services.assignments import LEAST_RATED, MAY_COME_BACK, Page, Pause, resume
 from judging.services.batches import create_batch
 from judging.services.invitations import open_link
 from judging.services.judges import join
@@ -139,6 +139,19 @@ def test_finding_the_next_page_sorts_nothing(owner):
     assert "least_rated_first" in plan
     assert "SCAN" not in plan
     assert "TEMP B-TREE" not in plan
+    waiting = sql.fetch(f"EXPLAIN QUERY PLAN {MAY_COME_BACK}", 1, study.pk)
+    assert "live_leases" in str(waiting[0])
+    assert "SCAN" not in str(waiting[1:])
+    assert "least_rated_first" not in str(waiting)
+
+
+def test_an_item_reinstated_after_its_page_was_rated_gets_its_judges(owner):
+    study = opened_study(owner, prompts=1, judges_per_prompt=1)
+    exclusions.exclude_item(item=Item.objects.first(), actor=owner, reason="a mistake")
+    SimulatedJudge(study).finish()
+    exclusions.reinstate_item(item=Item.objects.first(), actor=owner)
+    SimulatedJudge(study).finish()
+    assert ratings_an_item() == {1: 3}
 
 
 @pytest.mark.django_db(transaction=True)

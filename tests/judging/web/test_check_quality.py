@@ -1,11 +1,12 @@
 import pytest
 from django.core.exceptions import ValidationError
-from judging.reports.study import study_table
 
 from judging.models import Item, Prompt, Rating
+from judging.reports.study import study_table
 from judging.services import known_answers, monitoring
 from judging.services.exclusions import reinstate_judge
 from judging.services.known_answers import KnownItem
+from judging.services.mismatches import propose_checks
 from judging.services.questions import QuestionSpec
 from judging.services.studies import open_study
 from tests.studies import SimulatedJudge, draft_study, load
@@ -56,6 +57,24 @@ def test_one_slip_is_allowed(owner):
     assert (judge.row.state, judge.row.exclusion) == ("finished", "")
 
 
+def test_a_slip_on_a_check_can_be_put_right(owner):
+    judge = SimulatedJudge(study_with_checks(owner))
+    while "filler" not in judge.texts:
+        judge.rate()
+    check = judge.address
+    judge.rate(5).visit(check).rate(attentive)
+    assert judge.row.assignments.filter(kind="check").earliest("number").passed
+
+
+def test_nobody_is_told_finished_while_another_may_yet_fail_a_check(owner):
+    study = study_with_checks(owner, prompts=2, judges_per_prompt=1)
+    careless, careful = SimulatedJudge(study), SimulatedJudge(study)
+    assert "filler" in careless.rate().texts
+    assert careful.finish(attentive).heading == "Nothing is free just now"
+    careless.finish(5)
+    assert careful.resume().address
+
+
 def test_practice_comes_first_and_gives_feedback(owner):
     study = draft_study(owner)
     items = [KnownItem("a cake that eats apples", "1", "Cakes do not eat.")]
@@ -74,10 +93,10 @@ def test_practice_comes_first_and_gives_feedback(owner):
 def test_a_proposed_mismatch_reaches_judges_only_once_approved(owner, scale, expected):
     study = draft_study(owner, prompts=0, questions=[QuestionSpec(scale)])
     load(study, b"prompt,text\nsteel frame,be made of\ncity dweller,live in\n", kind="phrases")
-    proposed = known_answers.propose_checks(study=study, actor=owner)
+    proposed = propose_checks(study=study, actor=owner)
     mismatches = Item.objects.filter(prompt__in=proposed)
     assert {(item.expected_low, item.expected_high) for item in mismatches} == {expected}
-    assert mismatches.filter(text__startswith="a frame that lives in").exists()
+    assert {page.text for page in proposed}.isdisjoint({"steel frame", "city dweller"})
     study = open_study(study=study, actor=owner)
     assert SimulatedJudge(study).finish(3).row.done == {"main": 2}
     known_answers.approve(page=proposed[0], actor=owner)

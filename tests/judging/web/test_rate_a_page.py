@@ -96,6 +96,14 @@ def test_the_next_person_at_a_shared_computer_starts_afresh(owner):
     assert Judge.objects.count() == 2
 
 
+def test_a_tab_left_open_is_not_stored_as_the_next_persons(owner):
+    judge = SimulatedJudge(opened_study(owner))
+    assert 'name="judge" value="J001"' in judge.html
+    judge.client.post(f"{judge.link}?new", follow=True)
+    assert judge.rate(judge="J001").response.status_code == 409
+    assert not Rating.objects.exists()
+
+
 def test_cant_judge_is_stored_as_missing(owner):
     SimulatedJudge(opened_study(owner)).rate("skip")
     assert list(stored().values()) == [None] * 3
@@ -104,6 +112,7 @@ def test_cant_judge_is_stored_as_missing(owner):
 @pytest.mark.parametrize("bad", ["", "0", "6", "4.5", "four", "４", ["2", "3"], ["2", "skip"]])
 def test_a_bad_answer_stores_nothing_and_keeps_the_others(owner, bad):
     judge = SimulatedJudge(opened_study(owner)).rate(4, **{"answer-1-0": bad})
+    assert judge.response.status_code == 422
     assert "Not saved yet" in judge.html
     assert judge.html.count(" checked") == 2
     assert not Rating.objects.exists()

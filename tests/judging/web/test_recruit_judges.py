@@ -9,7 +9,7 @@ from django.test import Client
 from judging.models import Assignment, Event, Invitation, Judge, Prompt, Rating
 from judging.services import invitations
 from judging.services.exclusions import exclude_judge
-from judging.services.studies import change_study
+from judging.services.studies import change_study, close_study
 from tests.studies import SimulatedJudge, link_of, opened_study
 
 PROLIFIC = {"platform": "prolific", "completion_code": "DONE1", "screened_out_code": "OUT1"}
@@ -148,3 +148,48 @@ def test_withdrawing_erases_the_judge_and_frees_their_places(owner):
     assert not (Judge.objects.exists() or Assignment.objects.exists() or Rating.objects.exists())
     assert set(Prompt.objects.values_list("taken", flat=True)) == {0}
     assert Event.objects.last().kind == "withdrew"
+    assert "has withdrawn" in SimulatedJudge(study, as_participant("pid42")).html
+    assert "pid42" not in serializers.serialize("json", Event.objects.all())
+
+
+def test_closing_a_study_gives_the_code_to_those_who_worked(owner):
+    study = opened_study(owner, **PROLIFIC)
+    worked = SimulatedJudge(study, as_participant("a")).rate()
+    idle = SimulatedJudge(study, as_participant("b"))
+    close_study(study=study, actor=owner)
+    assert "cc=DONE1" in worked.resume().html
+    assert "DONE1" not in idle.resume().html
+
+
+def test_nobody_joins_when_others_hold_every_page(owner):
+    study = opened_study(owner, prompts=1, judges_per_prompt=1)
+    SimulatedJudge(study)
+    assert "try again in 10 minutes" in SimulatedJudge(study).html
+    assert Judge.objects.count() == 1
+
+
+def test_revoking_the_open_link_stops_new_judges_only(owner):
+    study = opened_study(owner)
+    judge = SimulatedJudge(study).rate()
+    invitations.revoke(invitation=invitations.open_link(study))
+    assert "1 of 3 done" in judge.visit(judge.link).html
+    assert Client().post(judge.link).status_code == 404
+
+
+def test_only_a_personal_link_is_outside_the_cap(owner):
+    study = opened_study(owner, max_judges=1)
+    [personal] = invitations.create_personal_links(study=study, count=1)
+    SimulatedJudge(study, link=invitations.path_of(personal, study))
+    invitations.create_invitation(study=study, personal=True, judge=SimulatedJudge(study).row)
+    assert "all the judges it needs" in SimulatedJudge(study).html
+    assert Judge.objects.count() == 2
+
+
+def test_an_ambiguous_name_erases_nobody(owner, researcher):
+    study = opened_study(owner, **PROLIFIC)
+    for name in ("J002", "other"):
+        SimulatedJudge(study, as_participant(name))
+    researcher.post(f"/studies/{study.pk}/judges/erase", {"judge": "J002"})
+    assert Judge.objects.count() == 2
+    researcher.post(f"/studies/{study.pk}/judges/erase", {"judge": "other"})
+    assert Judge.objects.get().participant_id == "J002"

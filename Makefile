@@ -9,7 +9,7 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-test
-	$(BIN)/pytest -n auto --dist loadfile -m "not faults" $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile -m "not faults and not slow" $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -67,10 +67,11 @@ def turn(key: str, token: str) -> Iterator[tuple[Setup, Judge]]:
 
 
 def find_assignment(judge: Judge, number: int, *, lock: bool = False) -> Assignment:
-    if not 1 <= number <= judge.last_page:
-        raise Assignment.DoesNotExist
     statement = ASSIGNMENT + sql.locking("page") * lock
-    return Assignment.objects.raw(statement, [judge.pk, number])[0]
+    if number <= judge.last_page:
+        for assignment in Assignment.objects.raw(statement, [judge.pk, number]):
+            return assignment
+    raise Assignment.DoesNotExist
 
 
 def submit(setup: Setup, judge: Judge, assignment: Assignment, answers: Answers) -> Page | Pause:

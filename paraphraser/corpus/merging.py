@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -45,10 +46,14 @@ def merge(
         "words": "SELECT word FROM words ORDER BY id",
         "ngrams": _NGRAMS.format(minimum=int(ngram_minimum)),
     }
-    settings = {"memory_limit": MEMORY_LIMIT, "threads": THREADS, "preserve_insertion_order": False}
+    settings: dict[str, Any] = {
+        "memory_limit": MEMORY_LIMIT,
+        "threads": THREADS,
+        "preserve_insertion_order": False,
+    }
     rows = {}
     try:
-        with duckdb.connect(scratch / "counts.duckdb", config=dict(settings)) as database:
+        with duckdb.connect(scratch / "counts.duckdb", config=settings) as database:
             database.execute("SET enable_progress_bar = false")
             database.execute(_LOAD, {"files": [literal_path(path) for path in counts]})
             database.execute(_WORDS)

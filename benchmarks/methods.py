@@ -20,11 +20,11 @@ import paraphraser
 from paraphraser import Paraphrase
 from paraphraser.hits.base import Query
 from paraphraser.hits.estimate import Estimate
-from paraphraser.methods import METHODS
 from paraphraser.semeval.formats import read_gold
 from paraphraser.semeval.measures import precision_at, vote_share_at
 
 PUBLISHED = ("dobo", "darbinyan")
+COMPARED = (*PUBLISHED, "neural")
 TARGET_MS = 50
 
 Gold = Mapping[str, Mapping[str, float]]
@@ -78,7 +78,7 @@ def print_published(method: str, gold: Gold) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--methods", nargs="+", choices=METHODS, default=[*PUBLISHED, "neural"])
+    parser.add_argument("--methods", nargs="+", choices=COMPARED, default=COMPARED)
     arguments = parser.parse_args()
     gold = read_gold(arguments.folder / "semeval2010-gold.tsv")
     print(f"| {len(gold)} compounds | Precision@3 | Vote share@3 | Coverage | Look-up, ms of CPU |")

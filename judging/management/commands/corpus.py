@@ -13,7 +13,7 @@ from paraphraser.corpus.formats import FORMATS
 from paraphraser.corpus.layout import STARTER_INDEX, Summary, read_summary
 from paraphraser.corpus.parallel import ParallelMap, process_map
 
-# A worker that parses text takes about 550 MB, and a build is to stay under 2 GB.
+# A worker that parses text takes about 350 MB, and a build is to stay under 2 GB.
 WORKERS = min(3, os.cpu_count() or 1)
 
 

@@ -24,13 +24,22 @@ class QueryStyle:
 
 
 def queries(compound: Compound, phrase: str, style: QueryStyle) -> list[Query]:
+    modifiers = noun_forms(compound.modifier, style)
+    return [
+        Query(opening, modifier, style.wildcards)
+        for opening in openings(compound, phrase, style)
+        for modifier in modifiers
+    ]
+
+
+def openings(compound: Compound, phrase: str, style: QueryStyle) -> list[str]:
+    """The queries up to the modifier."""
     pronouns = [f" {word}" for word in sorted(RELATIVE_PRONOUNS)] if style.pronouns else [""]
     return [
-        Query(f"{head}{pronoun} {verb}", modifier, style.wildcards)
+        f"{head}{pronoun} {verb}"
         for head in noun_forms(compound.head, style)
         for pronoun in pronouns
-        for verb in _tenses(phrase, is_plural(head))[: style.tenses]
-        for modifier in noun_forms(compound.modifier, style)
+        for verb in _tenses(phrase, is_plural(head), style.tenses)
     ]
 
 
@@ -38,11 +47,11 @@ def noun_forms(noun: str, style: QueryStyle) -> list[str]:
     return list(dict.fromkeys([noun_lemma(noun), plural(noun)])) if style.inflections else [noun]
 
 
-def _tenses(phrase: str, many: bool) -> list[str]:
+def _tenses(phrase: str, many: bool, tenses: int) -> list[str]:
     """Simple present, present continuous, present perfect, simple past and simple future."""
     verb, space, rest = phrase.partition(" ")
-    if verb in MODALS:
-        return [phrase]
+    if tenses == 1 or verb in MODALS:
+        return [conjugate(phrase, plural=many)]
     past = ("were" if many else "was") if verb == "be" else verb_form(verb, "VBD")
     forms = [
         conjugate(verb, plural=many),

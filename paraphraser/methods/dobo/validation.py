@@ -5,7 +5,7 @@ from math import log1p
 
 from paraphraser.hits.base import HitSource, Query, grouped_counts
 from paraphraser.language.compound import Compound
-from paraphraser.methods.dobo.queries import QueryStyle, noun_forms, queries
+from paraphraser.methods.dobo.queries import QueryStyle, noun_forms, openings, queries
 from paraphraser.methods.dobo.search import Candidate
 from paraphraser.methods.published import hit_evidence
 
@@ -30,14 +30,13 @@ def validated(
         batch = [each for each in batch if _score(each, of_head * style.most_queries) > needed]
         if not batch:
             break
-        asked = {each.phrase: queries(compound, each.phrase, style) for each in batch}
-        starts = [[Query(query.start) for query in group] for group in asked.values()]
+        starts = [list(map(Query, openings(compound, each.phrase, style))) for each in batch]
         batch = [
             each
             for each, hits in zip(batch, grouped_counts(source, starts), strict=True)
             if _score(each, max(hits.values()) * style.most_queries) > needed
         ]
-        counts = grouped_counts(source, [asked[each.phrase] for each in batch])
+        counts = grouped_counts(source, [queries(compound, each.phrase, style) for each in batch])
         best += [
             _rescored(each, source, hits)
             for each, hits in zip(batch, counts, strict=True)

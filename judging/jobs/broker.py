@@ -34,7 +34,8 @@ def celery_app() -> Celery:
         broker_url=settings.CELERY_BROKER_URL,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
-        worker_enable_remote_control=False,
+        # Its subscription is how a worker with no room for a message notices a lost broker.
+        worker_enable_remote_control=True,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
     )

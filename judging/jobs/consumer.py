@@ -40,6 +40,9 @@ def consume() -> None:
     worker_app().Worker(
         pool="solo",
         concurrency=1,
+        # No limit, since this pool fetches nothing while it works. Under a limit, an
+        # acknowledgement that failed would keep its place, and the worker would take no more.
+        prefetch_multiplier=0,
         quiet=True,
         without_gossip=True,
         without_mingle=True,

@@ -5,7 +5,7 @@ import re
 import signal
 import time
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from judging.jobs.batches import start_batch
 from judging.models import Item, Job, Output
@@ -35,14 +35,14 @@ def any_running(batch):
     return batch.jobs.filter(state=Job.State.RUNNING).defer("data").first()
 
 
-def freeze_in_mid_job(pid, batch, running_job=any_running):
+def freeze_in_mid_job(pid, batch):
     """Stop the only worker at a moment when it holds a job, and return that job."""
 
     def caught():
         os.kill(pid, signal.SIGSTOP)
         # For a commit that was already on its way.
         time.sleep(0.1)
-        job = running_job(batch)
+        job = any_running(batch)
         if job is None:
             os.kill(pid, signal.SIGCONT)
         return job
@@ -50,15 +50,17 @@ def freeze_in_mid_job(pid, batch, running_job=any_running):
     return until(caught, "a job to be running")
 
 
-def freeze_before_it_writes(pid, batch):
-    """On PostgreSQL. A worker frozen later than that keeps its job's row locked."""
-
-    @transaction.atomic
-    def unlocked(batch):
-        running = batch.jobs.filter(state=Job.State.RUNNING).defer("data")
-        return running.select_for_update(skip_locked=True).first()
-
-    return freeze_in_mid_job(pid, batch, unlocked)
+def freeze_before_it_writes(pid):
+    """On PostgreSQL. A worker frozen any later keeps its job's row locked."""
+    os.kill(pid, signal.SIGSTOP)
+    batch = queue_batch()
+    with transaction.atomic(), connection.cursor() as cursor:
+        # The worker claims a job, and then waits here to read its batch.
+        cursor.execute("LOCK judging_batch")
+        os.kill(pid, signal.SIGCONT)
+        job = until(lambda: any_running(batch), "a job to be running")
+        os.kill(pid, signal.SIGSTOP)
+    return batch, job
 
 
 def wait_for_jobs():

@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 from urllib.error import HTTPError
 
 import pytest
@@ -6,7 +8,7 @@ from django.db import connection
 
 from judging.models import Job
 from tests.faults.crowd import Crowd, study_for_a_crowd
-from tests.faults.loading import assert_loaded_once, queue_batch, runner_of
+from tests.faults.loading import assert_loaded_once, freeze_in_mid_job, queue_batch, runner_of
 from tests.site import HttpJudge, until
 
 pytestmark = pytest.mark.faults
@@ -32,17 +34,20 @@ def test_jobs_that_redis_lost_are_sent_again(new_site, cluster, redis):
     assert health_of(site) == (200, {"database": "ok", "jobs": "ok"})
 
 
-def test_a_batch_confirmed_while_redis_is_down_loads_when_it_returns(new_site, cluster, redis):
+def test_a_worker_that_loses_redis_in_mid_job_goes_on_when_it_returns(new_site, cluster, redis):
     site = new_site(**cluster)
     worker = site.start("worker")
     runner = runner_of(worker)
-    assert_loaded_once(queue_batch(prompts=1), prompts=1)
+    earlier = queue_batch()
+    freeze_in_mid_job(runner, earlier)
     redis.crash()
+    os.kill(runner, signal.SIGCONT)
+    worker.wait_for("Couldn't ack|Connection to broker lost")
     batch = queue_batch()
     assert set(batch.jobs.values_list("state", "sent_at")) == {("queued", None)}
     redis.start()
     assert_loaded_once(batch)
-    assert runner_of(worker) == runner
+    assert_loaded_once(earlier)
 
 
 def test_postgresql_crashing_under_judges_and_a_batch_loses_nothing(new_site, cluster, postgres):

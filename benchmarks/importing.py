@@ -29,10 +29,12 @@ LABEL_CONFIG = '<View><Text name="t" value="$text"/><Rating name="r" toName="t"/
 
 
 def items_file() -> bytes:
+    """A different file each time, so that no cache holds it."""
+    first = secrets.randbelow(900_000)
     text = io.StringIO()
     rows = [
         (servers.prompt_text(number), item, rank)
-        for number in range(ITEMS)
+        for number in range(first, first + ITEMS)
         for rank, item in enumerate(servers.item_texts(number), 1)
     ]
     csv.writer(text).writerows([("prompt", "text", "rank"), *rows[:ITEMS]])
@@ -44,7 +46,7 @@ def median_of(run: Callable[[], float]) -> float:
     return statistics.median(run() for _ in range(RUNS))
 
 
-def time_evalsite(folder: Path, content: bytes) -> float:
+def time_evalsite(folder: Path) -> float:
     """From the upload, through the preview page and its button, until the last job is done."""
     from judging.models import Item, Job
     from judging.services import accounts, studies
@@ -56,6 +58,7 @@ def time_evalsite(folder: Path, content: bytes) -> float:
         address = f"{server.url}/studies/{study.pk}/batches/new/"
         session.get(address)
         form = {"csrfmiddlewaretoken": session.cookies["csrftoken"], "top": 3, "seed": 1}
+        content = items_file()
         began = time.perf_counter()
         preview = session.post(
             address, form | {"kind": "outputs"}, files={"file": ("a.csv", content)}
@@ -72,7 +75,7 @@ def time_evalsite(folder: Path, content: bytes) -> float:
         return median_of(run)
 
 
-def time_label_studio(folder: Path, content: bytes, command: str) -> float:
+def time_label_studio(folder: Path, command: str) -> float:
     token = secrets.token_hex(20)
     session = requests.Session()
     session.headers["Authorization"] = f"Token {token}"
@@ -80,6 +83,7 @@ def time_label_studio(folder: Path, content: bytes, command: str) -> float:
     def run() -> float:
         project = {"title": "Import", "label_config": LABEL_CONFIG}
         made = session.post(f"{server.url}/api/projects", json=project).json()
+        content = items_file()
         began = time.perf_counter()
         reply = session.post(
             f"{server.url}/api/projects/{made['id']}/import", files={"file": ("a.csv", content)}
@@ -101,10 +105,9 @@ def time_label_studio(folder: Path, content: bytes, command: str) -> float:
 def main() -> None:
     if len(sys.argv) != 2:
         raise SystemExit(__doc__)
-    content = items_file()
     with servers.throwaway_site() as folder:
-        ours = time_evalsite(folder, content)
-        theirs = time_label_studio(folder, content, str(Path(sys.argv[1]).absolute()))
+        ours = time_evalsite(folder)
+        theirs = time_label_studio(folder, str(Path(sys.argv[1]).absolute()))
     print(f"{ITEMS:,} items, median of {RUNS}: Evalsite {ours:.2f} s, Label Studio {theirs:.2f} s")
     print(f"{theirs / ours:.1f} times as fast")
 

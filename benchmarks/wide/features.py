@@ -22,6 +22,7 @@ from judging.reports.report import build_report
 from judging.reports.study import study_report
 from judging.reports.upload import read_upload
 from judging.services import accounts
+from judging.services.batches import read_recent_upload
 from judging.services.lists import LISTS
 from paraphraser.corpus.building import build_index
 from paraphraser.corpus.index import open_index
@@ -124,10 +125,12 @@ def uploads(inputs: Inputs, user: Researcher) -> Iterator[Row]:
     file = inputs.outputs()
 
     def through_page(step: Callable[..., Any]) -> None:
+        read_recent_upload.cache_clear()
         with file.open("rb") as handle:
             step(inputs.draft(), kind="outputs", file=handle)
 
     def through_api() -> None:
+        read_recent_upload.cache_clear()
         batches = f"/api/studies/{inputs.draft().pk}/batches/"
         with file.open("rb") as handle:
             batch = user.send("post", batches, {"kind": "outputs", "file": handle}).json()

@@ -23,7 +23,7 @@ from judging.services.studies import log
 # Small enough for judges to start within seconds, and for workers to finish together.
 COMPOUNDS_A_JOB = 5
 # Small enough that judges on SQLite hardly notice the write lock.
-OUTPUTS_A_JOB = 1000
+OUTPUTS_A_JOB = 2500
 BEHIND_REPORTS = 10
 
 

@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 
 class EvalsiteCommand(BaseCommand):
-    requires_system_checks: ClassVar[list[str]] = []
+    requires_system_checks = ()
     suppressed_base_arguments = {
         "--version",
         "--verbosity",
@@ -23,9 +23,10 @@ class EvalsiteCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         # Django would paint progress and notes red, as if they were errors.
         self.stderr.style_func = None
+        refusals: tuple[type[Exception], ...] = (OSError, *self.refusals)
         try:
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        except (OSError, *self.refusals) as error:
+        except refusals as error:
             raise CommandError(str(error)) from error

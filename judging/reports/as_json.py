@@ -89,7 +89,7 @@ def plain(value: Any) -> Any:
 
 
 def prompt_records(correlations: Correlations) -> list[dict[str, Any]]:
-    reason = NOT_COMPARED if correlations.kl.value is not None else correlations.kl.reason
+    reason = (correlations.kl.value is None and correlations.kl.reason) or NOT_COMPARED
     rows = records(correlations.by_prompt, reason)
     for row in rows:
         why = row.pop("reason", "")

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -11,9 +12,9 @@ from django.core.exceptions import ValidationError
 from judging.models import Batch, Output, Study
 from judging.models.prompts import digest_of
 from judging.services.outputs import Entry, compound_key, slot_of
-from judging.tables.compounds import read_compounds
+from judging.tables.compounds import CompoundLine, read_compounds
 from judging.tables.errors import TableError
-from judging.tables.outputs import read_outputs
+from judging.tables.outputs import OutputLine, read_outputs
 from paraphraser.errors import ParaphraserError
 from paraphraser.language.compound import parse_compound
 from paraphraser.language.phrase import parse_phrase
@@ -23,6 +24,10 @@ from paraphraser.methods import DEFAULT_METHOD, options_of, parse_options
 MOST_COMPOUNDS = 20_000
 MOST_PARAPHRASES = 10
 LONGEST_NAME = 200
+LARGEST_REMEMBERED = 10_000_000
+
+Line = tuple[int, Entry]
+Lines = Sequence[Line]
 
 
 class Skipped(NamedTuple):
@@ -118,12 +123,10 @@ def method_system(method: str, texts: Mapping[str, str], local: bool = False) ->
 
 
 def preview_of(batch: Batch) -> Preview:
-    preview = Preview()
     compounds = batch.kind == Batch.Kind.COMPOUNDS
-    try:
-        lines = list((compound_lines if compounds else output_lines)(batch, preview))
-    except TableError as error:
-        raise ValidationError(str(error)) from error
+    read = read_recent_upload if len(batch.content) <= LARGEST_REMEMBERED else read_upload
+    lines, refused = read(batch.kind, batch.name, bytes(batch.content), batch.systems[0]["name"])
+    preview = Preview(refused=list(refused))
     keys = sorted({entry.key for _, entry in lines})
     preview.prompts_in_file = len(keys)
     if batch.sample_size and batch.sample_size < len(keys):
@@ -140,22 +143,40 @@ def preview_of(batch: Batch) -> Preview:
     return preview
 
 
-def compound_lines(batch: Batch, preview: Preview) -> Iterator[tuple[int, Entry]]:
-    for row in read_compounds(bytes(batch.content), batch.name):
+def read_upload(kind: str, name: str, content: bytes, system: str) -> tuple[Lines, list[Skipped]]:
+    """`system` is for rows that name none."""
+    refused: list[Skipped] = []
+    try:
+        if kind == Batch.Kind.COMPOUNDS:
+            return list(compound_lines(read_compounds(content, name), refused)), refused
+        rows, refusals = read_outputs(content, name)
+    except TableError as error:
+        raise ValidationError(str(error)) from error
+    refused += [Skipped(each.line, each.text, each.reason) for each in refusals]
+    return list(output_lines(rows, kind, system, refused)), refused
+
+
+# The upload, its preview and its confirmation come one after another, and each reads the file.
+read_recent_upload = lru_cache(maxsize=1)(read_upload)
+
+
+def compound_lines(rows: Sequence[CompoundLine], refused: list[Skipped]) -> Iterator[Line]:
+    for row in rows:
         try:
             text = parse_compound(row.text).text
         except ParaphraserError as error:
-            preview.refused.append(Skipped(row.line, row.text, str(error)))
+            refused.append(Skipped(row.line, row.text, str(error)))
         else:
             yield row.line, Entry(compound_key(text), text, "", None, None, "")
 
 
-def output_lines(batch: Batch, preview: Preview) -> Iterator[tuple[int, Entry]]:
-    rows, refusals = read_outputs(bytes(batch.content), batch.name)
-    preview.refused += [Skipped(each.line, each.text, each.reason) for each in refusals]
+def output_lines(
+    rows: Sequence[OutputLine], kind: str, unnamed: str, refused: list[Skipped]
+) -> Iterator[Line]:
+    as_they_are = kind == Batch.Kind.OUTPUTS
     for row in rows:
-        system = row.system or batch.systems[0]["name"]
-        if batch.kind == Batch.Kind.OUTPUTS:
+        system = row.system or unnamed
+        if as_they_are:
             key = digest_of(row.prompt)
             yield row.line, Entry(key, row.prompt, system, row.rank, row.score, row.text)
             continue
@@ -164,13 +185,13 @@ def output_lines(batch: Batch, preview: Preview) -> Iterator[tuple[int, Entry]]:
             phrase = parse_phrase(row.text) if row.text else ""
             text = render(compound, phrase) if phrase else ""
         except ParaphraserError as error:
-            preview.refused.append(Skipped(row.line, f"{row.prompt}: {row.text}", str(error)))
+            refused.append(Skipped(row.line, f"{row.prompt}: {row.text}", str(error)))
         else:
             key = compound_key(compound.text)
             yield row.line, Entry(key, compound.text, system, row.rank, row.score, text, phrase)
 
 
-def sort_compounds(batch: Batch, lines: Sequence[tuple[int, Entry]], preview: Preview) -> None:
+def sort_compounds(batch: Batch, lines: Lines, preview: Preview) -> None:
     outputs = Output.objects.filter(prompt__study=batch.study, rank=batch.top)
     done_by_all = set.intersection(
         *(
@@ -190,13 +211,13 @@ def sort_compounds(batch: Batch, lines: Sequence[tuple[int, Entry]], preview: Pr
             preview.entries.append(entry)
 
 
-def sort_outputs(batch: Batch, lines: Sequence[tuple[int, Entry]], preview: Preview) -> None:
+def sort_outputs(batch: Batch, lines: Lines, preview: Preview) -> None:
     systems = {entry.system for _, entry in lines}
     stored = Output.objects.filter(prompt__study=batch.study, system__in=systems).values_list(
         "prompt__digest", "system", "rank", "item__digest"
     )
     # Each filled slot's line, or 0 for the study itself, and the text in it.
-    filled = {slot_of(*output): (0, output[3]) for output in stored}
+    filled: dict[Any, tuple[int, str | None]] = {slot_of(*row): (0, row[3]) for row in stored}
     for line, entry in lines:
         digest = digest_of(entry.text) if entry.text else None
         slot = slot_of(entry.key, entry.system, entry.rank, digest)

@@ -155,7 +155,7 @@ def join(
 
 
 def judge_named(study: Study, name: str) -> Judge:
-    found = study.judges.filter(Q(pseudonym=name) | Q(participant_id=name)) if name else []
+    found = list(study.judges.filter(Q(pseudonym=name) | Q(participant_id=name))) if name else []
     if len(found) != 1:
         how_many = "More than one judge" if found else "No judge"
         raise ValidationError(f"{how_many} here has the pseudonym or participant id “{name}”.")

@@ -20,7 +20,7 @@ def payments(study: Study) -> Rows:
     rows = []
     for record in judge_records(list(study.judges.order_by("pk"))):
         judge = record.judge
-        elapsed = judge.finished_at and (judge.finished_at - judge.joined_at).total_seconds()
+        elapsed = judge.finished_at - judge.joined_at if judge.finished_at else None
         rows.append(
             (
                 judge.pseudonym,
@@ -31,7 +31,7 @@ def payments(study: Study) -> Rows:
                 code_for(study, judge),
                 record.pages,
                 round(record.active_seconds / 60, 1),
-                None if elapsed is None else round(elapsed / 60, 1),
+                None if elapsed is None else round(elapsed.total_seconds() / 60, 1),
                 record.checks_passed,
                 record.checks_taken,
                 judge.exclusion,

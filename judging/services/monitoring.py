@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from math import ceil
 from statistics import median
+from typing import Any
 
 from django.db.models import Count, Q
 from django.utils import timezone
@@ -74,7 +75,7 @@ class JudgeRecord:
 
 
 def judge_records(judges: Sequence[Judge]) -> list[JudgeRecord]:
-    pages = defaultdict(list)
+    pages: dict[int, list[list[Any]]] = defaultdict(list)
     submitted = Assignment.objects.filter(judge__in=judges).exclude(submitted_at=None)
     for judge_id, *page in submitted.values_list("judge_id", "kind", "seconds", "passed"):
         pages[judge_id].append(page)
@@ -114,7 +115,7 @@ def answer_patterns(study: Study, judges: Sequence[Judge]) -> dict[int, AnswerPa
     times = defaultdict(list)
     for judge_id, kind, item_id, value, seconds in rows:
         answers[judge_id, kind][item_id] = value
-        times[judge_id].append(seconds)
+        times[judge_id].append(seconds or 0)
     patterns = {judge.pk: AnswerPattern() for judge in judges}
     for judge_id in times:
         first, again = answers[judge_id, Kind.MAIN], answers[judge_id, Kind.REPEAT]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from judging.models import Assignment, Item, Job, Output, Prompt, Study
 from judging.models.prompts import digest_of, draw_lot
@@ -88,7 +88,9 @@ def slot_of(key: str, system: str, rank: int | None, item: str | None) -> tuple[
 
 
 def prompts_with(study: Study, keys: Collection[str]) -> QuerySet[Prompt]:
-    return Prompt.objects.filter(digest__in=keys, study=study, role__in=RESULT_ROLES)
+    # Adding zero keeps SQLite off the study's index, with which it would read every prompt.
+    prompts = Prompt.objects.alias(of_study=F("study_id") + 0).filter(of_study=study.pk)
+    return prompts.filter(digest__in=keys, role__in=RESULT_ROLES)
 
 
 def items_on(page_ids: Sequence[int]) -> dict[tuple[str, str | None], int]:

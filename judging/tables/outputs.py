@@ -97,7 +97,7 @@ def find_columns(header: Row) -> list[int | None]:
 def text_fault(prompt: str, text: str, system: str) -> str:
     if not prompt:
         return "It has no prompt."
-    if key_of(prompt) in ("total", "average") and not (text or system):
+    if not (text or system) and key_of(prompt) in ("total", "average"):
         return "It is a spreadsheet's summary row."
     if len(prompt) > MAX_TEXT_LENGTH or len(text) > MAX_TEXT_LENGTH:
         return f"Its prompt or text is longer than {MAX_TEXT_LENGTH:,} characters."

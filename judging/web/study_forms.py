@@ -142,7 +142,7 @@ def question_forms(data: Any, study: Study | None) -> Any:
     initial = [asdict(spec) | {"labels": "\n".join(spec.labels)} for spec in specs]
     formset = QuestionForms(data, initial=initial, prefix="question")
     for first in formset.forms[:1]:
-        first.fields["scale"].choices = SCALES.items()
+        first.fields["scale"].widget.choices = list(SCALES.items())
     return formset
 
 

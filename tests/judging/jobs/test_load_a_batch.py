@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils import timezone
 
 import paraphraser
@@ -10,7 +11,7 @@ from judging.jobs.batches import batch_progress, start_batch
 from judging.jobs.examples import load_examples
 from judging.models import Batch, Item, Job, Output, Rating, Study
 from judging.services.batches import create_batch
-from judging.services.outputs import remove_system
+from judging.services.outputs import prompts_with, remove_system
 from tests.studies import draft_study, load, outputs_csv, run_jobs
 
 FORM = {"kind": "compounds", "methods": "neural", "top": 3, "seed": 1}
@@ -161,7 +162,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_visibly(study):
         sweeper.sweep()
         states.append(Job.objects.get().state)
     assert states == ["queued", "queued", "failed"]
-    assert "stopped 3 times" in Job.objects.get().error
+    assert "interrupted 3 times" in Job.objects.get().error
 
 
 def test_a_mistaken_load_is_removed_from_a_draft(study):
@@ -170,6 +171,12 @@ def test_a_mistaken_load_is_removed_from_a_draft(study):
     remove_system(study=study, system="beta")
     study.refresh_from_db()
     assert (study.prompt_count, study.prompts.count(), Item.objects.count()) == (1, 1, 3)
+
+
+def test_storing_a_chunk_does_not_read_the_whole_study(study):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL plans from its statistics")
+    assert "prompt_by_text" in prompts_with(study, map(str, range(500))).explain()
 
 
 def test_the_examples_load_once(owner):

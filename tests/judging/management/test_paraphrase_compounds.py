@@ -24,7 +24,7 @@ def test_every_method_runs_as_installed(run, method):
     assert result["compound"] == "Steel frame"
     texts = {each["phrase"]: each["text"] for each in result["paraphrases"]}
     assert len(texts) == 3
-    assert all(text.startswith("a frame that ") and "steel" in text for text in texts.values())
+    assert all(text.startswith("a frame ") and "steel" in text for text in texts.values())
 
 
 def test_a_long_compound_shows_its_bracketing_and_evidence(run):

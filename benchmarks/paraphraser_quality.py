@@ -4,13 +4,14 @@
 
 DATA holds compounds/semeval2010-gold.tsv, compounds/semeval2013-train.tsv and
 relations/tratz-fine-{train,val}.tsv. PYTHON has torch and transformers, for the comparison of
-speed. The first run reads for about a quarter of an hour; the readings are kept.
+speed. The first run reads for about twenty minutes; the readings are kept.
 """
 
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -77,7 +78,8 @@ def cross_validate(folder: Path) -> HeldOut:
 
 def record(result: HeldOut, example: Example, scorer: Scorer, notebook: Notebook) -> None:
     def scores(phrases: Sequence[str]) -> dict[str, float]:
-        scored = scorer.rank(notebook.evidence(example.compound, phrases), notebook.embed)
+        evidence = notebook.evidence(example.compound, phrases)
+        scored = scorer.rank(evidence, partial(notebook.listing, example.compound))
         return {each.phrase: each.score for each in scored}
 
     text = example.compound.text

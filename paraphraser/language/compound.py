@@ -14,7 +14,9 @@ LONGEST_WORD = 50
 _WORD = re.compile(r"[^\W_]+(?:[-'&./][^\W_]+)*(?:\+\+|[#'])?|(?:[A-Z]\.){2,}")
 _TYPOGRAPHY = str.maketrans("’‐‑–", "'---", "\u00ad\u200b\ufeff")
 # With a capital, these are likelier to be the name than the common word.
-_NAMES = frozenset({"August", "March", "May", "Mercury", "Mars"})
+_NAMES = frozenset(
+    {"Amazon", "Android", "August", "Excel", "Java", "March", "Mars", "May", "Python", "Windows"}
+)
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,7 @@ def _sentence_case(word: str, shouted: bool) -> str:
         return word
     senses, common = wordnet.senses(word), is_common_word(word.lower())
     if senses and senses[0].is_instance:
-        place = senses[0].lexical_class == "noun.location" and not wordnet.is_lemma(
-            word, "adjective"
-        )
-        if place or not common:
+        place = senses[0].lexical_class == "noun.location"
+        if not common or (place and not wordnet.is_lemma(word, "adjective")):
             return word if word.isupper() and len(word) < 4 else word.title()
     return word.lower() if common else word

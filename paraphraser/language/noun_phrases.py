@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from paraphraser.language import wordnet
-from paraphraser.language.inflection import is_plural, noun_lemma, plural
+from paraphraser.language.inflection import is_common_word, is_plural, noun_lemma, plural
 from paraphraser.language.word_lists import word_list
 
 _MASS_CLASSES = {"noun.substance", "noun.process", "noun.feeling"}
@@ -28,6 +28,8 @@ def is_name(noun: str) -> bool:
         return noun.endswith("S") or wordnet.lexical_class(noun) not in _COUNTED_CLASSES
     if not noun.istitle() or "-" in noun:
         return False
+    if is_common_word(noun.lower()):
+        return True
     senses = wordnet.senses(noun)
     return not senses or senses[0].is_instance or senses[0].lexical_class not in _COUNTED_CLASSES
 

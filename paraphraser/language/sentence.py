@@ -34,15 +34,12 @@ def render(
     modifier: str | None = None,
 ) -> str:
     """A caller with evidence of how the nouns are used may word them: modifier="the sea"."""
-    subject = head or indefinite(compound.head)
-    return " ".join(
-        [
-            subject,
-            pronoun or relative_pronoun(compound.head),
-            conjugate(phrase, plural=is_plural(compound.head)),
-            modifier or word_modifier(compound, phrase),
-        ]
-    )
+    subject, noun = head or indefinite(compound.head), modifier or word_modifier(compound, phrase)
+    if phrase == "be of":
+        # Nobody says "an owner who is of dogs".
+        return f"{subject} of {noun}"
+    verb = conjugate(phrase, plural=is_plural(compound.head))
+    return f"{subject} {pronoun or relative_pronoun(compound.head)} {verb} {noun}"
 
 
 def relative_pronoun(head: str) -> str:

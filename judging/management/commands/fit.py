@@ -24,7 +24,7 @@ from paraphraser.semeval.formats import GOLD_LINE, Weights, read_free_paraphrase
 
 class Command(EvalsiteCommand):
     help = (
-        "Refit the neural paraphraser. The first run takes about ten minutes; "
+        "Refit the neural paraphraser. The first run takes about a quarter of an hour; "
         "the language model's readings are kept, so a second run, or a resumed one, is quick."
     )
     refusals = (ParaphraserError,)

@@ -9,6 +9,7 @@ from pathlib import Path
 from paraphraser.language.compound import Compound
 from paraphraser.language.sentence import render
 from paraphraser.methods.base import Paraphrase
+from paraphraser.methods.neural.company import Listing
 from paraphraser.methods.neural.parameters import SHIPPED, Parameters, load_parameters
 from paraphraser.methods.neural.reading import Reading
 from paraphraser.methods.neural.scoring import Scored, Scorer
@@ -48,7 +49,10 @@ def paraphrase(compound: Compound, top: int, parameters: Parameters) -> list[Par
 def rank(compound: Compound, phrases: Sequence[str], parameters: Parameters) -> list[Paraphrase]:
     reading = Reading(compound)
     scorer = Scorer(parameters, compound, reading.glance())
-    scored = scorer.rank(reading.evidence(phrases), embed)
+    scored = scorer.rank(
+        reading.evidence(phrases),
+        lambda listed: Listing(listed, embed(listed), reading.sentences(listed)),
+    )
     return [_paraphrase(each, render(compound, each.phrase), scorer) for each in scored]
 
 

@@ -1,6 +1,6 @@
 """What the language model makes of a compound and its phrases. Nothing here is fitted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from paraphraser.language.compound import Compound
 from paraphraser.language.inflection import is_plural, noun_lemma, plural
 from paraphraser.language.noun_phrases import indefinite, with_article
 from paraphraser.language.phrase import plain_preposition
-from paraphraser.language.sentence import conjugate, relative_pronoun
+from paraphraser.language.sentence import conjugate, relative_pronoun, word_modifier
 from paraphraser.locations import FIXTURES
 from paraphraser.models.language_model import Memory, Tokens, Tree, language_model
 from paraphraser.models.runtime import once
@@ -45,6 +45,15 @@ class Evidence(NamedTuple):
     """Of a plain preposition straight after the head, as in "species of"; otherwise 0."""
     natural_modifier: float
     """Of the modifier after that, over its articles and numbers; otherwise 0."""
+
+
+class Sentences(NamedTuple):
+    """A third pass, on to the end of each phrase's sentence, which only a long list gets."""
+
+    chances: np.ndarray
+    """For each phrase, the log-probabilities of the worded modifier and then of a full stop."""
+    states: np.ndarray
+    """For each phrase, the model's states after it and after the modifier, at unit length."""
 
 
 @once
@@ -96,12 +105,34 @@ class Reading:
         )
 
     def evidence(self, phrases: Sequence[str]) -> dict[str, Evidence]:
-        if len(phrases) > PHRASES_A_TREE:
-            starts = range(0, len(phrases), PHRASES_A_TREE)
-            groups = (phrases[start : start + PHRASES_A_TREE] for start in starts)
-            return {
-                p: e for group in groups for p, e in Reading(self.compound).evidence(group).items()
-            }
+        return {
+            phrase: evidence
+            for reading, group in self._groups(phrases)
+            for phrase, evidence in reading._read_phrases(group).items()
+        }
+
+    def sentences(self, phrases: Sequence[str]) -> Sentences:
+        parts = [reading._read_sentences(group) for reading, group in self._groups(phrases)]
+        return Sentences(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _groups(self, phrases: Sequence[str]) -> Iterator[tuple["Reading", Sequence[str]]]:
+        """A very long list is spread over fresh trees, so that time and memory stay in bounds."""
+        for start in range(0, len(phrases), PHRASES_A_TREE):
+            yield Reading(self.compound) if start else self, phrases[start : start + PHRASES_A_TREE]
+
+    def _read_sentences(self, phrases: Sequence[str]) -> Sentences:
+        tree, [stop] = self.tree, self.tree.model.encode(".")
+        halves = [
+            (self.stem + self.clause(phrase), self.words(word_modifier(self.compound, phrase)))
+            for phrase in phrases
+        ]
+        tree.read(clause + noun for clause, noun in halves)
+        chances = [(tree.log_probability(c, n), tree.next[c + n][stop]) for c, n in halves]
+        states = np.array([(tree.states[c], tree.states[c + n]) for c, n in halves])
+        states /= np.linalg.norm(states, axis=2, keepdims=True)
+        return Sentences(np.array(chances), states.astype(np.float16))
+
+    def _read_phrases(self, phrases: Sequence[str]) -> dict[str, Evidence]:
         prepositions = [self.words(word) for word in map(plain_preposition, phrases) if word]
         self.tree.read(
             [self.stem + self.clause(phrase) for phrase in phrases]

@@ -1,6 +1,6 @@
 """From the language model's readings to scores and confidences."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import numpy as np
 from paraphraser.language.compound import Compound
 from paraphraser.language.noun_phrases import is_adjective, is_only_adjective
 from paraphraser.methods.neural.candidates import SHORTLIST, Expectation, Style
-from paraphraser.methods.neural.company import trust
+from paraphraser.methods.neural.company import Listing, trust
 from paraphraser.methods.neural.features import Features, matrix, phrase_features
 from paraphraser.methods.neural.parameters import Parameters
 from paraphraser.methods.neural.predictors import Trees, logistic
@@ -21,6 +21,9 @@ from paraphraser.methods.neural.variety import varied
 OFFERING = {Style.VERBS: 0.7, Style.SPECIFIC: 0.3}
 JUDGING = dict.fromkeys(Style, 1 / 3)
 SPARE_CANDIDATES = 10
+# With this power, an even chance of an idiom brings a typical first phrase down to about 0.5,
+# and the slight doubt that every compound has costs almost nothing.
+DOUBT_POWER = 4
 
 
 @dataclass(frozen=True)
@@ -64,14 +67,13 @@ class Scorer:
         return [replace(scored[phrase], score=score) for phrase, score in chosen]
 
     def rank(
-        self, evidence: Mapping[str, Evidence], embed: Callable[[Sequence[str]], np.ndarray]
+        self, evidence: Mapping[str, Evidence], read_list: Callable[[tuple[str, ...]], Listing]
     ) -> list[Scored]:
         """Every given phrase, in the order given."""
         features = self._features(evidence)
         scores = expected_shares(self.parameters.ranker, features, JUDGING)
         if weight := trust(len(evidence)):
-            phrases = tuple(evidence)
-            in_list = scores.sum() * self._shares_of_list(phrases, embed(phrases), features)
+            in_list = scores.sum() * self._shares_of_list(read_list(tuple(evidence)), features)
             scores = scores ** (1 - weight) * in_list**weight
         return self._scored(evidence, scores)
 
@@ -79,18 +81,16 @@ class Scorer:
         inventory = self.parameters.first_stage.inventory
         return phrase_features(self.compound, evidence, inventory, self.expected)
 
-    def _shares_of_list(
-        self, phrases: Sequence[str], vectors: np.ndarray, features: Features
-    ) -> np.ndarray:
+    def _shares_of_list(self, listing: Listing, features: Features) -> np.ndarray:
         fitted, inventory = self.parameters, self.parameters.first_stage.inventory
         profile = inventory.profile(self.compound, self.glance)
-        rows = matrix(fitted.company.features(phrases, vectors, features, inventory, profile))
+        rows = matrix(fitted.company.features(listing, features, inventory, profile))
         votes = np.exp(fitted.list_slope * fitted.list_ranker(rows))
         return votes / votes.sum()
 
     def _scored(self, evidence: Mapping[str, Evidence], scores: np.ndarray) -> list[Scored]:
-        given = logistic(np.polyval(self.parameters.calibration, np.log(scores)))
-        confidences = (given * (1 - self.doubt)).tolist()
+        odds = np.polyval(self.parameters.calibration, np.log(scores))
+        confidences = logistic(odds + DOUBT_POWER * np.log1p(-self.doubt)).tolist()
         return list(map(Scored, evidence, scores.tolist(), confidences, evidence.values()))
 
 

@@ -7,6 +7,7 @@ from paraphraser.language import wordnet
 from paraphraser.language.phrase import main_verb
 
 # What is left of a phrase's score once none, one, or more of its near-copies have been chosen.
+# Its opposite counts as two, since both directions are seldom true.
 DISCOUNTS = (1.0, 0.8, 0.25)
 
 
@@ -18,7 +19,9 @@ def varied(scores: Mapping[str, float], top: int) -> list[tuple[str, float]]:
         left = {each: scores[each] * DISCOUNTS[min(n, 2)] for each, n in copies.items()}
         best = max(left, key=left.__getitem__)
         chosen.append((best, left[best]))
-        copies = {each: n + near_copies(each, best) for each, n in copies.items() if each != best}
+        del copies[best]
+        for each in copies:
+            copies[each] += near_copies(each, best) + 2 * opposites(each, best)
     return chosen
 
 
@@ -28,6 +31,12 @@ def near_copies(first: str, second: str) -> bool:
         return False
     one, other = main_verb(first), main_verb(second)
     return "be" not in (one, other) and (one == other or bool(_senses(one) & _senses(other)))
+
+
+def opposites(first: str, second: str) -> bool:
+    """Whether one phrase is the other reversed, as with "cause" and "be caused by"."""
+    active, passive = sorted([first, second], key=len)
+    return passive.startswith("be ") and passive.endswith(" by") and main_verb(passive) == active
 
 
 @lru_cache(4096)

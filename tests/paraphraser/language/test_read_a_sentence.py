@@ -27,6 +27,8 @@ from paraphraser.language.sentence import render
         ("hot dog", "be", "a dog that is hot"),
         ("hot dog", "contain", "a dog that contains something hot"),
         ("cold remedy", "treat", "a remedy that treats colds"),
+        ("dog owners", "be of", "owners of dogs"),
+        ("Python script", "be in", "a script that is in Python"),
         ("blorf snargs", "contain", "snargs that contain blorfs"),
     ],
 )

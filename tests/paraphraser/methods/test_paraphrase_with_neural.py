@@ -92,3 +92,8 @@ def test_paraphrasing_imports_nothing_heavy():
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"lightgbm", "torch", "spacy", "pandas", "scipy", "huggingface_hub"} & set(modules)
+
+
+def test_both_directions_of_one_verb_are_not_offered_together():
+    scores = {"be caused by": 9, "cause": 8, "come from": 4}
+    assert [phrase for phrase, _ in varied(scores, 2)] == ["be caused by", "come from"]

@@ -16,7 +16,7 @@ from paraphraser.methods.neural.fitting.examples import (
 from paraphraser.methods.neural.fitting.first_stage import fit_inventory
 from paraphraser.methods.neural.fitting.regression import BOOSTING, boost, platt, ridge
 from paraphraser.methods.neural.predictors import logistic
-from paraphraser.methods.neural.reading import Evidence, Glance, Reading
+from paraphraser.methods.neural.reading import Evidence, Glance, Reading, Sentences
 from paraphraser.semeval.formats import read_candidates, read_gold
 from tests.requirements import require
 
@@ -89,6 +89,9 @@ class InventedReading(Reading):
         return Glance(
             random.normal(size=(3, 960)), tokens, -random.random((2, 100)), -random.random(2)
         )
+
+    def sentences(self, phrases):
+        return Sentences(np.zeros((len(phrases), 2)), np.zeros((len(phrases), 2, 8)))
 
     def evidence(self, phrases):
         return dict.fromkeys(phrases, Evidence(-3, -1, -1, 2, 0, 0))

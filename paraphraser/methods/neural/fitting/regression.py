@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 from paraphraser.methods.neural.predictors import Linear, Trees
 
 RANK = 128
+PROBE_PENALTY = 10_000
 # So large a constant in the kernel leaves the intercepts almost unpenalised.
 INTERCEPT = 10
 BOOSTING = {
@@ -47,6 +48,14 @@ def ridge(
     down = scale[:, None] * (scaled.T @ (duals @ up.T))
     down, up = down.astype(np.float16), up.astype(np.float16)
     return Linear(down, up, INTERCEPT * duals.sum(axis=0) - centre.astype(float) @ down @ up)
+
+
+def probe(states: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The weights of a ridge regression on many centred rows."""
+    spread = states.std(axis=0) + 1e-5
+    scaled = states / spread
+    gram = scaled.T @ scaled + PROBE_PENALTY * np.eye(len(spread))
+    return np.linalg.solve(gram, scaled.T @ targets.astype(np.float32)) / spread
 
 
 def boost(

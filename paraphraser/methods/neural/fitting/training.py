@@ -6,15 +6,16 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from scipy.stats import rankdata
+from tqdm import tqdm
 
 from paraphraser.methods.neural.candidates import Inventory, Style, unit_states
-from paraphraser.methods.neural.company import Company, list_profile
+from paraphraser.methods.neural.company import Company, Listing, standardised
 from paraphraser.methods.neural.doubt import Doubt, doubt_features
 from paraphraser.methods.neural.features import matrix
 from paraphraser.methods.neural.fitting.examples import Doubtful, Example
 from paraphraser.methods.neural.fitting.first_stage import fit_first_stage, profile_blocks
 from paraphraser.methods.neural.fitting.notebook import Notebook
-from paraphraser.methods.neural.fitting.regression import boost, platt, ridge
+from paraphraser.methods.neural.fitting.regression import boost, platt, probe, ridge
 from paraphraser.methods.neural.fitting.rehearsal import INNER_FOLDS, Rehearsal, folds
 from paraphraser.methods.neural.parameters import Parameters
 from paraphraser.methods.neural.predictors import Linear, Trees
@@ -23,12 +24,15 @@ from paraphraser.models.embeddings import DIMENSIONS
 
 # Users mostly give real compounds, so each idiom or piece of nonsense counts for less.
 DOUBTFUL_WEIGHT = 0.5
+LIST_BOOSTING = {"num_leaves": 24, "feature_fraction": 0.3, "learning_rate": 0.015}
 
 
 def fit(
     rehearsals: Sequence[Sequence[Rehearsal]], doubtful: Sequence[Doubtful], notebook: Notebook
 ) -> Parameters:
     everyone = [rehearsal for fold in rehearsals for rehearsal in fold]
+    for each in tqdm(_with_lists(everyone), "Reading lists", leave=False, delay=1):
+        _listing(each, notebook)
     examples = [rehearsal.example for rehearsal in everyone]
     first_stage, ranker = fit_first_stage(examples, notebook), fit_ranker(everyone, notebook)
     return Parameters(
@@ -52,21 +56,24 @@ def fit_ranker(rehearsals: Sequence[Rehearsal], notebook: Notebook) -> Trees:
 
 
 def fit_calibration(ranker: Trees, voted: Sequence[Rehearsal], notebook: Notebook) -> np.ndarray:
-    scores = [expected_shares(ranker, e.features(e.pool, notebook), OFFERING) for e in voted]
-    given = [_shares(each, each.pool) > 0 for each in voted]
+    scores = [expected_shares(ranker, e.features(e.shortlist, notebook), OFFERING) for e in voted]
+    given = [_shares(each, each.shortlist) > 0 for each in voted]
     return platt(np.log(np.concatenate(scores)), np.concatenate(given))
 
 
 def fit_company(voted: Sequence[Rehearsal], inventory: Inventory, notebook: Notebook) -> Company:
-    inputs, targets = [], []
+    inputs, targets, contrasts, ranks = [], [], [], []
     for each in voted:
-        compound, phrases = each.example.compound, _list(each)
+        compound, listing = each.example.compound, _listing(each, notebook)
         profile = inventory.profile(compound, notebook.glance(compound))
-        inputs.append(list_profile(phrases, notebook.embed(phrases), inventory, profile))
+        inputs.append(listing.profile(inventory, profile))
+        contrasts.append(listing.contrasts())
+        ranks.append(_ranks(_shares(each, listing.phrases)))
         least = min(each.example.shares.values())
         targets.append(np.log(np.maximum(_shares(each, inventory.phrases.tolist()) / least, 1)))
     blocks = [*profile_blocks(inventory, len(profile)), len(inventory.phrases), DIMENSIONS]
-    return Company(ridge(np.array(inputs), np.array(targets), blocks, penalty=0.5))
+    probes = [probe(part, np.concatenate(ranks)) for part in np.vstack(contrasts).swapaxes(0, 1)]
+    return Company(ridge(np.array(inputs), np.array(targets), blocks, 0.5), np.array(probes))
 
 
 def fit_list_ranker(
@@ -78,14 +85,14 @@ def fit_list_ranker(
         inventory = fold[0].inventory
         company = fit_company(kept, inventory, notebook)
         for each in fold:
-            compound, phrases = each.example.compound, _list(each)
+            compound, listing = each.example.compound, _listing(each, notebook)
             profile = inventory.profile(compound, notebook.glance(compound))
-            known = (notebook.embed(phrases), each.features(phrases, notebook), inventory, profile)
-            lists.append(matrix(company.features(phrases, *known)))
-            shares.append(_shares(each, phrases))
-    ranks = [(r - r.mean()) / (r.std() or 1) for r in map(rankdata, shares)]
+            features = each.features(listing.phrases, notebook)
+            lists.append(matrix(company.features(listing, features, inventory, profile)))
+            shares.append(_shares(each, listing.phrases))
+    ranks = np.concatenate([_ranks(each) for each in shares])
     weights = np.concatenate([np.full(len(each), 70 / len(each)) for each in shares])
-    trees = boost(np.vstack(lists), np.concatenate(ranks), 450, weights, learning_rate=0.03)
+    trees = boost(np.vstack(lists), ranks, 900, weights, **LIST_BOOSTING)
     predicted = list(zip(map(trees, lists), shares, strict=True))
     best = minimize_scalar(lambda slope: -sum(y @ log_softmax(slope * x) for x, y in predicted))
     return trees, np.array(best.x)
@@ -118,8 +125,12 @@ def _with_lists(rehearsals: Sequence[Rehearsal]) -> list[Rehearsal]:
     return [each for each in rehearsals if each.example.style == Style.VERBS]
 
 
-def _list(rehearsal: Rehearsal) -> tuple[str, ...]:
-    return tuple(sorted(rehearsal.example.shares))
+def _listing(rehearsal: Rehearsal, notebook: Notebook) -> Listing:
+    return notebook.listing(rehearsal.example.compound, tuple(sorted(rehearsal.example.shares)))
+
+
+def _ranks(shares: np.ndarray) -> np.ndarray:
+    return standardised(rankdata(shares))
 
 
 def _shares(rehearsal: Rehearsal, phrases: Sequence[str]) -> np.ndarray:

@@ -83,7 +83,7 @@ def serving_evalsite(folder: Path, *options: str) -> Any:
 
 
 def prompt_text(number: int) -> str:
-    return f"steel frame {number}"
+    return "steel frame" + str(number).translate(str.maketrans("0123456789", "aeioubdgkl"))
 
 
 def item_texts(number: int) -> list[str]:

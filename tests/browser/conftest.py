@@ -59,6 +59,8 @@ def look():
         page.wait_for_load_state()
         for scheme, rules in (("dark", ["color-contrast"]), ("light", None)):
             page.emulate_media(color_scheme=scheme)
+            # Colours that are still fading from one scheme to the other would fail at random.
+            page.evaluate("document.getAnimations().forEach(each => each.finish())")
             if folder := os.environ.get("EVALSITE_SCREENSHOTS"):
                 page.screenshot(path=Path(folder) / f"{name}-{scheme}.png", full_page=True)
             only = (

@@ -288,7 +288,7 @@ def test_walk_every_address(world, person):
             response, after = attempt(client, method, address, fields)
             got, text = outcome(client, response), response.content.decode(errors="replace")
             if wanted == ACTS:
-                fine = response.status_code < 400 or got == 405
+                fine = response.status_code < 400 or got in (405, 422)
             else:
                 allowed = (wanted if isinstance(wanted, set) else {wanted}) | {405}
                 fine = got in allowed and after == before

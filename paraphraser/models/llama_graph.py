@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import ml_dtypes  # noqa: F401 (teaches numpy the bfloat16 of the weights)
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 from safetensors import safe_open
 from scipy.linalg import hadamard
 from tqdm import tqdm
@@ -152,7 +152,7 @@ def _rotary_angles(config: dict[str, Any]) -> np.ndarray:
     return np.outer(np.arange(POSITIONS), frequencies).astype(np.float32)
 
 
-def _signature(config: dict[str, Any]) -> tuple[list[onnx.ValueInfoProto], ...]:
+def _signature(config: dict[str, Any]) -> tuple[list[ValueInfoProto], list[ValueInfoProto]]:
     value = helper.make_tensor_value_info
     width = config["hidden_size"] // config["num_attention_heads"]
     past = [1, config["num_key_value_heads"], "past", width]

@@ -5,7 +5,13 @@ from collections.abc import Mapping, Sequence
 from paraphraser.language import wordnet
 from paraphraser.language.compound import Compound
 from paraphraser.language.inflection import is_plural, plural
-from paraphraser.language.noun_phrases import indefinite, is_mass, is_name, with_article
+from paraphraser.language.noun_phrases import (
+    indefinite,
+    is_definite,
+    is_mass,
+    is_name,
+    with_article,
+)
 from paraphraser.language.sentence import (
     is_fixed_by_grammar,
     relative_pronoun,
@@ -21,6 +27,8 @@ ANOTHER_PRONOUN = 1.0
 ANOTHER_KIND_OF_NOUN = 2.5
 # The model's own habit is "the", which reads as if the judge should know which one.
 DEFINITE = 1.5
+# How far behind the dictionary's wording another may start, and still be worth reading.
+CATCH_UP = 1.0
 # Further down a long list, the dictionary's wording is good enough.
 PHRASES_WORDED = 10
 
@@ -32,6 +40,7 @@ def sentences(reading: Reading, phrases: Sequence[str]) -> list[str]:
         (reading.stem + reading.clause(phrase), _modifier_wordings(compound, phrase), stop)
         for phrase in worded
     ]
+    slots = [(before, _contenders(reading, before, each), after) for before, each, after in slots]
     reading.tree.read(
         before + reading.words(wording) + after[:-1]
         for before, wordings, after in slots
@@ -42,6 +51,16 @@ def sentences(reading: Reading, phrases: Sequence[str]) -> list[str]:
     chosen = dict(zip(worded, modifiers, strict=True))
     link = _choose(reading, reading.subject, _pronouns(compound.head), ())
     return [render(compound, p, head=head, pronoun=link, modifier=chosen.get(p)) for p in phrases]
+
+
+def _contenders(reading: Reading, before: Tokens, wordings: dict[str, float]) -> dict[str, float]:
+    """The first token's chance is known already, and rules most wordings out unread."""
+    starts = {
+        wording: reading.tree.next[before][reading.words(wording)[0]] - handicap
+        for wording, handicap in wordings.items()
+    }
+    usual = min(wordings, key=wordings.__getitem__)
+    return {each: wordings[each] for each in wordings if starts[each] > starts[usual] - CATCH_UP}
 
 
 def _choose(reading: Reading, before: Tokens, wordings: Mapping[str, float], after: Tokens) -> str:
@@ -71,7 +90,7 @@ def _modifier_wordings(compound: Compound, phrase: str) -> dict[str, float]:
         return {usual: 0}
     wordings = {noun: ANOTHER_ARTICLE, f"the {noun}": DEFINITE}
     if not (is_plural(noun) or is_name(noun)):
-        counted = ANOTHER_KIND_OF_NOUN if is_mass(noun) else ANOTHER_ARTICLE
+        counted = ANOTHER_KIND_OF_NOUN if is_mass(noun) or is_definite(noun) else ANOTHER_ARTICLE
         wordings |= {with_article(noun): counted, plural(noun): counted}
         wordings[noun] = ANOTHER_ARTICLE if is_mass(noun) else ANOTHER_KIND_OF_NOUN
     return wordings | {usual: 0}

@@ -60,7 +60,7 @@ def our_rates() -> list[float]:
 
 
 def peer_rates() -> list[float]:
-    """The peer gets a whole batch at once, which is its faster way."""
+    """The peer gets a whole batch in one call."""
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 
 from judging.models import Event, Invitation, Judge, Study
 from judging.models.access import token_digest
-from judging.services import places, screening
+from judging.services import places, screening, sql
 from judging.services.assignments import has_free_place, may_come_back, still_loading
 from judging.services.setup import lock_study
 from judging.services.studies import forget_reports, log
@@ -57,15 +57,23 @@ def participant_from(
     return Participant(*values)
 
 
-def returning_judge(invitation: Invitation, participant: Participant, token: str) -> Judge | None:
+def holder_of(token: str) -> Judge | None:
+    statement = "SELECT * FROM judging_judge WHERE token_digest = %s"
+    return next(iter(Judge.objects.raw(statement, [token_digest(token)])), None)
+
+
+def returning_judge(
+    invitation: Invitation, participant: Participant, holder: Judge | None
+) -> Judge | None:
     """The judge whom this browser or this personal link stands for.
 
     A participant id never finds one: other people may know it.
     """
     if invitation.personal:
         return invitation.judge
-    judge = invitation.study.judges.filter(token_digest=token_digest(token)).first()
-    return judge if judge and participant.id in ("", judge.participant_id) else None
+    if holder and holder.study_id == invitation.study_id:
+        return holder if participant.id in ("", holder.participant_id) else None
+    return None
 
 
 def check_room(invitation: Invitation, participant: Participant) -> None:
@@ -81,11 +89,7 @@ def check_room(invitation: Invitation, participant: Participant) -> None:
         )
     if participant.id and study.events.filter(details__trace=trace_of(study, participant.id)):
         raise ValidationError("This participant id has withdrawn from the study.")
-    counted = study.judges.filter(exclusion="").exclude(state=Judge.State.SCREENED_OUT)
-    capped = study.max_judges is not None and not invitation.personal
-    # A personal link is older than its judge, and a link to resume is younger.
-    through_open_link = counted.exclude(invitations__created_at__lt=F("joined_at"))
-    if capped and through_open_link.count() >= (study.max_judges or 0):
+    if study.max_judges and not invitation.personal and open_link_judges(study) >= study.max_judges:
         raise ValidationError(
             "This study has all the judges it needs. Thank you for your interest."
         )
@@ -101,12 +105,22 @@ def check_room(invitation: Invitation, participant: Participant) -> None:
     raise ValidationError("Nothing is left to rate in this study. Thank you for your interest.")
 
 
+def open_link_judges(study: Study) -> int:
+    counted = study.judges.filter(exclusion="").exclude(state=Judge.State.SCREENED_OUT)
+    # A personal link is older than its judge, and a link to resume is younger.
+    return counted.exclude(invitations__created_at__lt=F("joined_at")).count()
+
+
+def recent_joins(study: Study) -> int:
+    return study.judges.filter(joined_at__gt=timezone.now() - timedelta(minutes=1)).count()
+
+
 def trace_of(study: Study, participant_id: str) -> str:
     """All that a withdrawal leaves of an id. Without it, withdrawing would be a second try."""
     return salted_hmac(f"withdrawn {study.key}", participant_id, algorithm="sha256").hexdigest()
 
 
-@transaction.atomic
+@sql.crowded_transaction()
 def join(
     *,
     invitation: Invitation,
@@ -120,9 +134,10 @@ def join(
     `consent` is the wording that they agreed to, and `answers` are to the screening questions.
     """
     study = lock_study(invitation.study)
-    invitation.refresh_from_db()
+    if invitation.personal:
+        invitation.refresh_from_db()
     invitation.study = study
-    if judge := returning_judge(invitation, participant, token):
+    if judge := returning_judge(invitation, participant, holder_of(token)):
         judge.token_digest = token_digest(token)
         judge.save(update_fields=["token_digest"])
         return judge
@@ -130,16 +145,16 @@ def join(
     check_room(invitation, participant)
     if consent != study.consent:
         raise ValidationError("Please read the consent text and agree to it before you start.")
-    recent = study.judges.filter(joined_at__gt=timezone.now() - timedelta(minutes=1))
-    if study.judges_joined >= MOST_JOINS_A_MINUTE and recent.count() >= MOST_JOINS_A_MINUTE:
+    if study.judges_joined >= MOST_JOINS_A_MINUTE and recent_joins(study) >= MOST_JOINS_A_MINUTE:
         raise ValidationError(
             "Very many people are joining just now. Please try again in a minute."
         )
     eligible = screening.passes(study.screening, answers or {})
-    Study.objects.filter(pk=study.pk).update(judges_joined=F("judges_joined") + 1)
+    study.judges_joined += 1
+    sql.update(study, "judges_joined")
     judge = Judge.objects.create(
         study=study,
-        pseudonym=f"J{study.judges_joined + 1:03}",
+        pseudonym=f"J{study.judges_joined:03}",
         token_digest=token_digest(token),
         state=Judge.State.WORKING if eligible else Judge.State.SCREENED_OUT,
         participant_id=participant.id,

@@ -1,12 +1,11 @@
 """A judge's turn: one transaction that stores a page of ratings and finds the next page."""
 
-import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 
 from judging.models import Assignment, Item, Judge, Rating, Study
@@ -34,9 +33,6 @@ OR_REPLACE_ANSWER = """
     ON CONFLICT (judge_id, item_id, question_id, kind)
     DO UPDATE SET value = excluded.value, at = excluded.at
 """
-# SQLite makes a second writer sleep and try again, for longer each time. A lock wakes it at once.
-SQLITE_WRITER = threading.Lock()
-
 # {(the item's position on the page, the question's position): a value, or None for "can't judge"}
 Values = Mapping[tuple[int, int], int | None]
 
@@ -59,8 +55,7 @@ def find_judge(key: str, token: str, *, lock: bool = False) -> tuple[Setup, Judg
 @contextmanager
 def turn(key: str, token: str) -> Iterator[tuple[Setup, Judge]]:
     """A judge does one thing at a time, however many tabs or retries they have going."""
-    in_line = SQLITE_WRITER if connection.vendor == "sqlite" else nullcontext()
-    with in_line, transaction.atomic():
+    with sql.crowded_transaction():
         setup, judge = find_judge(key, token, lock=True)
         yield setup, judge
         sql.update(judge, "state", "done", "last_page", "finished_at")

@@ -4,11 +4,23 @@ The ORM takes about ten times as long to build one of these statements as the da
 run it, and on SQLite it would do so while holding the only write lock.
 """
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
+
+# SQLite makes a second writer sleep and try again, for longer each time. A lock wakes it at once.
+SQLITE_WRITER = threading.RLock()
+
+
+@contextmanager
+def crowded_transaction() -> Iterator[None]:
+    """For what many judges do at the same moment."""
+    with SQLITE_WRITER if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+        yield
 
 
 def locking(table: str, *, skip_locked: bool = False) -> str:

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
@@ -10,4 +12,8 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("im
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(MARKDOWN.render(text))
+    return mark_safe(rendered(text))
+
+
+# Every judge who arrives is shown the same few texts.
+rendered = lru_cache(maxsize=32)(MARKDOWN.render)

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from judging.models import Invitation, Judge, Study
+from judging.models import Invitation, Study
 from judging.models.access import token_digest
 from judging.models.prompts import digest_of
 from judging.services import judges
@@ -90,16 +90,13 @@ def entry(request: HttpRequest, token: str) -> HttpResponse:
 
 def enter(request: HttpRequest, invitation: Invitation, cookie: str) -> HttpResponse:
     study = invitation.study
-    holder = Judge.objects.filter(token_digest=token_digest(cookie)).first()
+    holder = judges.holder_of(cookie)
     own = holder is not None and holder.study_id == study.pk
     participant = judges.participant_from(invitation, request.GET.dict(), known=own)
     # On a shared computer, the next person may start afresh from a plain open link.
     may_switch = not invitation.personal and study.platform == Study.Platform.NONE
     switching = may_switch and "new" in request.GET
-    judge = None if switching else judges.returning_judge(invitation, participant, cookie)
-    if judge is None:
-        judges.check_room(invitation, participant)
-
+    judge = None if switching else judges.returning_judge(invitation, participant, holder)
     form = EntryForm(study, request.POST if request.method == "POST" else None)
     if request.method == "POST" and (judge or form.is_valid()):
         usable = len(cookie) == 2 * TOKEN_BYTES and holder in (None, judge)
@@ -112,13 +109,12 @@ def enter(request: HttpRequest, invitation: Invitation, cookie: str) -> HttpResp
             answers={} if judge else form.screening_answers(),
         )
         return remember(redirect("rate", study.key), study, token)
+    if judge is None:
+        judges.check_room(invitation, participant)
     context = entry_context(study) | {"form": form, "judge": judge, "may_switch": may_switch}
     return render(request, "judge/entry.html", context)
 
 
 def entry_context(study: Study) -> dict[str, Any]:
-    return {
-        "study": study,
-        "instructions": instructions_of(study),
-        "setup": setup_of(study.key, study.revision),
-    }
+    setup = setup_of(study.key, study.revision)
+    return {"study": study, "instructions": instructions_of(study), "setup": setup}

@@ -159,18 +159,21 @@ def peer(folder: Path, options: argparse.Namespace) -> None:
         print(f"{name:<26}{speed}{cpu:>15.1f} ms ({cpu / peer_cpu:.2f}×)")
 
 
-async def steady_crowd(url: str, path: str, seconds: float) -> tuple[list[float], list[str]]:
+async def steady_crowd(
+    url: str, path: str, arrival: float, seconds: float
+) -> tuple[list[float], list[str]]:
     waits, errors = [], []
 
     async def work(number: int) -> None:
-        # Everyone joins within ten seconds, then keeps their own five-second beat.
-        await asyncio.sleep(number / 50)
+        # Each keeps their own five-second beat from joining until `seconds` after the last joins.
+        joins_at = arrival * number / 500
+        await asyncio.sleep(joins_at)
         judge = EvalsiteJudge(url, path)
         try:
             await judge.start()
             await asyncio.sleep(random.uniform(0, 5))
             first = time.perf_counter()
-            for beat in range(int(seconds / 5)):
+            for beat in range(int((arrival - joins_at + seconds) / 5)):
                 due = first + 5 * beat
                 await asyncio.sleep(due - time.perf_counter())
                 await judge.rate()
@@ -200,7 +203,7 @@ def crowd(folder: Path, options: argparse.Namespace) -> None:
                 raise SystemExit(before.error)
             time.sleep(0.5)
         waits, errors = asyncio.run(
-            steady_crowd(server.url, servers.judge_path(study), options.seconds)
+            steady_crowd(server.url, servers.judge_path(study), options.arrival, options.seconds)
         )
         [after] = batch_progress(other)
     cuts = statistics.quantiles(waits, n=100)
@@ -242,6 +245,7 @@ def main() -> None:
     parser.add_argument("scenario", choices=["peer", "crowd", "size"])
     parser.add_argument("potato", type=Path, nargs="?")
     parser.add_argument("--seconds", type=float)
+    parser.add_argument("--arrival", type=float, default=60, help="seconds in which a crowd joins")
     parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
     if options.scenario == "peer" and not options.potato:

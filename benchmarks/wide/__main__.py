@@ -22,10 +22,12 @@ def measure(groups: list[str], scale: float) -> dict[tuple[str, str], str]:
         from benchmarks.wide.inputs import Inputs
 
         logging.disable(logging.INFO)
-        inputs, user, cells = Inputs(folder, scale), features.Researcher(), {}
+        inputs, cells = Inputs(folder, scale), {}
         for group in groups or features.GROUPS:
             if group == "start_up" and scale != 1:
                 continue
+            # Afresh, since a restore signs everyone out.
+            user = features.Researcher()
             for feature, interface, work in features.GROUPS[group](inputs, user):
                 run = measuring.in_process if callable(work) else measuring.command
                 seconds, megabytes, queries = run(work)

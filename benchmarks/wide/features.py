@@ -50,7 +50,8 @@ class Researcher:
                 pass
             if method == "get":
                 return self.send(method, address)
-        if reply.status_code >= 400 or Job.objects.filter(state=Job.State.FAILED).exists():
+        refused = reply.status_code >= 400 or reply.request["PATH_INFO"] == "/sign-in/"
+        if refused or Job.objects.filter(state=Job.State.FAILED).exists():
             raise SystemExit(f"{address} failed with {reply.status_code}: {reply.text[:500]}")
         return reply
 

@@ -14,7 +14,7 @@ from django.test import Client
 import paraphraser
 from benchmarks.wide.inputs import Inputs
 from evalsite.main import SITE_COMMANDS, STANDALONE_COMMANDS
-from judging.jobs.reports import recent_report
+from judging.jobs.reports import Source, recent_report
 from judging.jobs.running import run_next
 from judging.models import Job
 from judging.reports.exports import EXPORTS
@@ -99,7 +99,9 @@ def reports(inputs: Inputs, user: Researcher) -> Iterator[Row]:
     yield "report", "API", partial(user.get_afresh, f"/api{address}report/")
     yield "report", "command", ["study", "export", study.pk, "--format", "json"]
     yield "report", "Python", partial(study_report, study, question)
-    yield "chart", "page", partial(user.get_afresh, f"{address}report/charts/distribution.svg")
+    # A large report carries its charts inside its page.
+    if not Source(question).large:
+        yield "chart", "page", partial(user.get_afresh, f"{address}report/charts/distribution.svg")
     report = study_report(study, question)
     for name, export in EXPORTS.items():
         yield f"export {name}", "page", partial(user.get_afresh, f"{address}report/export/{name}/")

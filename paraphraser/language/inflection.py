@@ -19,12 +19,19 @@ _VERB_FORMS = {
     ("lie", "VBD"): "lay",
 }
 _PLURALS = {
+    "abdomen": "abdomens",
+    "aneurysm": "aneurysms",
     "bacterium": "bacteria",
+    "can": "cans",
     "criterion": "criteria",
     "datum": "data",
     "fungus": "fungi",
+    "marquee": "marquees",
     "medium": "media",
     "person": "people",
+    "regimen": "regimens",
+    "snob": "snobs",
+    "will": "wills",
 }
 _SINGULARS = {form: lemma for lemma, form in _PLURALS.items()}
 _LAST_WORD = re.compile(r"(.*?)([^ -]*?)((?:-(?:in|of|at)-.+)?)")

@@ -9,7 +9,7 @@ from tests.requirements import require
 
 
 def require_parser():
-    require(find_spec("spacy"), "spaCy", "pip install 'evalsite[corpus]'")
+    require(find_spec("spacy"), "spaCy", "pip install '.[corpus]'")
     require(find_spec("en_core_web_sm"), "spaCy's model", "python -m spacy download en_core_web_sm")
 
 

@@ -47,5 +47,5 @@ def _pipeline() -> Any:
     except (ImportError, OSError) as error:
         raise CorpusError(
             "Plain text, BNC XML and Web 1T files need spaCy and its English model: run "
-            f"`pip install 'evalsite[corpus]'`, then `python -m spacy download {MODEL}`."
+            f"`pip install '.[corpus]'`, then `python -m spacy download {MODEL}`."
         ) from error

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from judging.jobs.batches import cancel_batch, retry_batch, start_batch
 from judging.models import Batch, Study
 from judging.services import batches
+from judging.services.definitions import usual_kind
 from judging.services.members import Role
 from judging.web.access import SignedInRequest, study_action, study_page
 from paraphraser.methods import DEFAULT_METHOD, METHODS, options_of
@@ -111,8 +112,7 @@ def option_field(option: Option) -> forms.Field:
 
 @study_page(Role.EDITOR)
 def new_batch(request: SignedInRequest, study: Study) -> HttpResponse:
-    compounds = study.material == Study.Material.COMPOUNDS
-    form = BatchForm(initial={"kind": Batch.Kind.COMPOUNDS if compounds else Batch.Kind.OUTPUTS})
+    form = BatchForm(initial={"kind": usual_kind(study)})
     if request.method == "POST" and (form := BatchForm(request.POST, request.FILES)).is_valid():
         try:
             batch, _ = batches.create_batch(study=study, **form.batch_arguments())
